@@ -1,0 +1,5 @@
+subdir('traffic')
+subdir('job')
+subdir('imx8')
+subdir('hisi')
+subdir('xeon')

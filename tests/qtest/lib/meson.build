@@ -1,0 +1,2 @@
+# Linked into every qtest.
+pmulab_qtest_lib = []

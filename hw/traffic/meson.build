@@ -1,0 +1,10 @@
+system_ss.add(when: 'CONFIG_PMULAB_TRAFFIC', if_true: files(
+  'counter.c',
+  'endpoint.c',
+  'generator.c',
+  'ledger.c',
+  'qmp.c',
+  'request.c',
+  'stream.c',
+  'transfer.c',
+), if_false: files('qmp-absent.c'))

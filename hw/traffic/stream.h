@@ -36,15 +36,17 @@ typedef struct TrafficFlow {
     int64_t start;
     /* 0 when every packet is done at start, as with real DMA. */
     int64_t duration;
+    /* The longest that the flow waits for a stalled sink, each time. */
+    int64_t hold;
 } TrafficFlow;
 
 typedef struct TrafficSink TrafficSink;
 
 struct TrafficSink {
     /*
-     * @packets more packets of @flow are done. A sink gets each packet once,
-     * at the first traffic_stream_settle() at or after its time, so a model
-     * settles before it reads a counter or changes what it counts.
+     * Optional: @packets more packets of @flow are done. A sink gets each
+     * packet once, at the first traffic_stream_settle() at or after its time,
+     * so a model settles before it reads a counter or changes what it counts.
      */
     void (*count)(TrafficSink *sink, const TrafficFlow *flow, uint64_t packets);
 
@@ -62,15 +64,40 @@ struct TrafficSink {
      */
     int64_t (*deadline)(TrafficSink *sink);
 
+    /*
+     * Optional: since when this sink has been missing traffic while it waits
+     * for software, or INT64_MAX if it is not.
+     */
+    int64_t (*stalled_since)(TrafficSink *sink);
+
     TrafficLink link;
     QLIST_ENTRY(TrafficSink) next;
 };
 
+/*
+ * Makes the stream and the ledger part of the machine: saved with it, and
+ * emptied by its reset. A source calls this when it is realized; adding a sink
+ * does so too.
+ */
+void traffic_stream_init(void);
+
 void traffic_stream_add_sink(TrafficSink *sink);
 void traffic_stream_remove_sink(TrafficSink *sink);
 
-/* Hands every packet that is done by now to the sinks and the ledger. */
-void traffic_stream_settle(void);
+/* Whether anything counts the traffic on @link. */
+bool traffic_stream_has_sink(TrafficLink link);
+
+/*
+ * Hands every packet that is done by now to the sinks and the ledger, and
+ * returns that time. Called from a sink's callback, it only returns the time.
+ */
+int64_t traffic_stream_settle(void);
+
+/*
+ * Calls every sink's settled() again without letting time pass: for use after
+ * a change to the flows in flight, or the end of a stall.
+ */
+void traffic_stream_changed(void);
 
 /* Settles, then hands over all of @flow at once; its times are ignored. */
 void traffic_stream_post(const TrafficFlow *flow);
@@ -84,5 +111,31 @@ typedef uint64_t TrafficWeight(const TrafficFlow *flow, void *opaque);
  */
 int64_t traffic_stream_time_of(TrafficLink link, TrafficWeight *weight,
                                void *opaque, uint64_t amount);
+
+/*
+ * Flows that take time. These calls act at the time of the last settle, so a
+ * source settles before a change, and tells the sinks after it. A
+ * handle is below TRAFFIC_STREAM_FLOWS, survives migration, and is valid until
+ * it is stopped or the machine is reset.
+ */
+#define TRAFFIC_STREAM_FLOWS 256
+#define TRAFFIC_STREAM_MAX_DURATION (1LL << 61)
+
+/* Starts a copy of @flow. Returns its handle, or -1 if the stream is full. */
+int traffic_stream_start(const TrafficFlow *flow);
+
+/* Drops the packets that are not yet done, and frees @handle. */
+void traffic_stream_stop(int handle);
+
+/* Goes on at the pace at which the whole flow would take @duration. */
+void traffic_stream_pace(int handle, int64_t duration);
+
+uint64_t traffic_stream_packets_left(int handle);
+
+/* The time that the flow still needs, apart from any waiting. */
+int64_t traffic_stream_time_left(int handle);
+
+/* When the last packet is done, if any stall lasts as long as the flow holds */
+int64_t traffic_stream_end(int handle);
 
 #endif

@@ -182,7 +182,7 @@ typedef struct Option {
 #define FIELD_OF(name) offsetof(TrafficRequest, name)
 
 static const Option options[] = {
-    { "--mmio", IN_BOTH, TRAFFIC_MMIO },
+    { "--mmio", IN_BOTH, TRAFFIC_MMIO, NULL, 0, NULL },
     { "--axi-id", IN_BOTH, TRAFFIC_AXI_ID, parse_id, FIELD_OF(requester),
       "a number up to 0xffff" },
     { "--axi-mask", IN_QUERY, TRAFFIC_AXI_ID, parse_id, FIELD_OF(mask),

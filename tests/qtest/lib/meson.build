@@ -1,2 +1,2 @@
 # Linked into every qtest.
-pmulab_qtest_lib = []
+pmulab_qtest_lib = files('bench.c')

@@ -1,0 +1,55 @@
+/*
+ * What the qtests of every PMU need: traffic, the ledger, save and restore
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+
+#ifndef TESTS_QTEST_PMULAB_LIB_BENCH_H
+#define TESTS_QTEST_PMULAB_LIB_BENCH_H
+
+#include "../../libqtest.h"
+
+/* As qtest_initf(), with -nodefaults, and -L if $PMULAB_FIRMWARE is set. */
+QTestState *bench_start(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Checks that QEMU refuses @args with a message that contains @message. */
+void bench_assert_refused(const char *args, const char *message);
+
+/*
+ * Saves @from, quits it, and returns a new machine started with @args that has
+ * the saved state and the same clock. Intercept interrupts again afterwards.
+ */
+QTestState *bench_save_restore(QTestState *from, const char *args);
+
+/*
+ * Starts traffic, given as the words of the guest's "traffic" with spaces
+ * between them, and returns its ID. The clock does not move.
+ */
+int traffic_start(QTestState *qts, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* The error that @words are refused with; the caller frees it. */
+char *traffic_refusal(QTestState *qts, const char *words);
+
+void traffic_cancel(QTestState *qts, int id);
+
+/* The least time until all started traffic has ended; 0 once it has. */
+int64_t traffic_time_left(QTestState *qts);
+
+/* Steps the clock to the end of all traffic, and returns how far that was. */
+int64_t traffic_finish(QTestState *qts);
+
+/* traffic_start(), then traffic_finish(). */
+int64_t traffic_run(QTestState *qts, const char *format, ...)
+    G_GNUC_PRINTF(2, 3);
+
+/*
+ * Adds up @column ("bytes", "packets", "words" or "cycles") of the ledger's
+ * rows that match @format, such as "direction=read space=memory
+ * requester=0x12". NULL matches every row.
+ */
+uint64_t ledger_total(QTestState *qts, const char *column, const char *format,
+                      ...) G_GNUC_PRINTF(3, 4);
+
+void ledger_empty(QTestState *qts);
+
+#endif

@@ -1,0 +1,130 @@
+/*
+ * traffic: make exact traffic, and return when it is done
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
+
+#include <err.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "images/traffic-channel.h"
+
+/* Traffic shorter than this, in nanoseconds, ends before a watcher is ready. */
+#define WORTH_WATCHING 10000000
+
+static const char usage[] =
+    "usage: traffic read|write SIZE [OPTION...]\n"
+    "Make exact traffic. read and write are what the requester does to "
+    "memory.\n"
+    "\n"
+    "  SIZE              bytes, or a number of KiB, MiB, GiB or TiB\n"
+    "  --axi-id N        the requester on a DDR link (default 0)\n"
+    "  --device BDF      the requester on a PCIe link (default: first "
+    "endpoint)\n"
+    "  --mmio            the CPU reads or writes the device instead\n"
+    "  --packet BYTES    the size of each burst or packet, up to 4096\n"
+    "  --latency CYCLES  how long each packet takes\n"
+    "  --over DURATION   spread it evenly, such as over 2s or 500ms\n"
+    "\n"
+    "example: traffic read 1MiB --axi-id 0x12\n";
+
+static TrafficChannel channel;
+
+static void cancel_and_die(int signal)
+{
+    traffic_channel_cancel(&channel);
+    raise(signal);
+}
+
+/* After these signals the traffic has stopped by the time we are seen dead. */
+static void catch_signals(void)
+{
+    static const int signals[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM };
+    const struct sigaction action = {
+        .sa_handler = cancel_and_die,
+        .sa_flags = SA_RESETHAND,
+    };
+
+    for (size_t i = 0; i < sizeof(signals) / sizeof(*signals); i++) {
+        struct sigaction old;
+
+        if (!sigaction(signals[i], NULL, &old) && old.sa_handler != SIG_IGN) {
+            sigaction(signals[i], &action, NULL);
+        }
+    }
+}
+
+/*
+ * SIGKILL cannot be caught, so a child outside our process group waits for the
+ * end of a pipe and cancels for us. Returns our end, or -1 if there is none.
+ */
+static int start_watcher(pid_t *child)
+{
+    int ends[2];
+    char byte;
+
+    if (pipe(ends)) {
+        return -1;
+    }
+    *child = fork();
+    if (*child < 0) {
+        close(ends[0]);
+        close(ends[1]);
+        return -1;
+    }
+    if (*child == 0) {
+        setsid();
+        close(ends[1]);
+        while (read(ends[0], &byte, 1) > 0) {
+            continue;
+        }
+        traffic_channel_cancel(&channel);
+        _exit(EXIT_SUCCESS);
+    }
+    close(ends[0]);
+    return ends[1];
+}
+
+int main(int argc, char **argv)
+{
+    TrafficRequest request;
+    TrafficMessage error;
+    TrafficStatus status;
+    int lifeline = -1;
+    pid_t watcher = 0;
+
+    if (argc == 2 && !strcmp(argv[1], "--help")) {
+        fputs(usage, stdout);
+        return EXIT_SUCCESS;
+    }
+    if (!traffic_parse_request((const char *const *)argv + 1, &request,
+                               &error)) {
+        errx(2, "%s", error.text);
+    }
+    if (!traffic_channel_open(&channel, &error)) {
+        errx(EXIT_FAILURE, "%s", error.text);
+    }
+    catch_signals();
+    traffic_channel_start(&channel, &request);
+    if (traffic_channel_time_left(&channel) > WORTH_WATCHING) {
+        lifeline = start_watcher(&watcher);
+    }
+    status = traffic_channel_wait(&channel);
+    if (lifeline >= 0) {
+        close(lifeline);
+        waitpid(watcher, NULL, 0);
+    }
+    if (status != TRAFFIC_STATUS_DONE) {
+        errx(EXIT_FAILURE, "%s", traffic_status_text(status));
+    }
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,63 @@
+/*
+ * truth: print one total from the ledger
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+
+#include <err.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "images/traffic-channel.h"
+
+static const char usage[] =
+    "usage: truth [bytes|packets|words|cycles] [read|write] [OPTION...]\n"
+    "       truth clear\n"
+    "Print how much has really moved since the ledger was last cleared.\n"
+    "\n"
+    "  bytes           the default unit\n"
+    "  words           of 4 bytes, rounded up in each packet\n"
+    "  cycles          the sum of the packets' latencies\n"
+    "  read, write     one direction only\n"
+    "  --axi-id N      one requester on a DDR link\n"
+    "  --axi-mask N    bits of the AXI ID to ignore, as in perf's axi_mask\n"
+    "  --device BDF    one requester on a PCIe link\n"
+    "  --mmio          the CPU's accesses to devices, in place of memory's\n"
+    "\n"
+    "example: truth packets read --axi-id 0x12\n";
+
+int main(int argc, char **argv)
+{
+    bool clear = argc == 2 && !strcmp(argv[1], "clear");
+    TrafficChannel channel;
+    TrafficRequest query;
+    TrafficMessage error;
+    TrafficStatus status;
+    uint64_t total;
+
+    if (argc == 2 && !strcmp(argv[1], "--help")) {
+        fputs(usage, stdout);
+        return EXIT_SUCCESS;
+    }
+    if (!clear &&
+        !traffic_parse_query((const char *const *)argv + 1, &query, &error)) {
+        errx(2, "%s", error.text);
+    }
+    if (!traffic_channel_open(&channel, &error)) {
+        errx(EXIT_FAILURE, "%s", error.text);
+    }
+    if (clear) {
+        traffic_channel_clear_ledger(&channel);
+        return EXIT_SUCCESS;
+    }
+    status = traffic_channel_query(&channel, &query, &total);
+    if (status != TRAFFIC_STATUS_DONE) {
+        errx(EXIT_FAILURE, "%s", traffic_status_text(status));
+    }
+    if (printf("%" PRIu64 "\n", total) < 0 || fflush(stdout)) {
+        err(EXIT_FAILURE, "cannot write");
+    }
+    return EXIT_SUCCESS;
+}

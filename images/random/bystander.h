@@ -1,0 +1,20 @@
+/*
+ * Threads that use the PMU while a case's own steps run
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+
+#ifndef RANDOM_BYSTANDER_H
+#define RANDOM_BYSTANDER_H
+
+#include "step.h"
+
+/* Opens, reads and closes @step's event over and over, for a while. */
+void bystander_start_rival(const Step *step);
+void bystander_stop_rivals(void);
+
+/* Reads @fd over and over, ever more slowly, until stopped. */
+void bystander_start_watcher(int fd);
+void bystander_stop_watcher(void);
+
+#endif

@@ -1,0 +1,241 @@
+/*
+ * Carrying out steps on the real kernel
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+
+#include <errno.h>
+#include <linux/perf_event.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "bystander.h"
+#include "execute.h"
+#include "family.h"
+#include "verdict.h"
+#include "wire.h"
+
+/* A step has hung once it is this far beyond the time that it asked for. */
+#define PATIENCE (60 * SECOND)
+
+static bool in_case, moved;
+/* The event to read throughout the next traffic step. */
+static int watched = NONE;
+
+static void open_event(const Step *step)
+{
+    Event *member = oracle_find(step->leader);
+    uint64_t start = machine_now();
+    int cpu = oracle_choose_cpu(step);
+    int fd = spec_open(&step->spec, pmu_type(step->spec.pmu), step->flags, cpu,
+                       member ? member->leader->fd : -1);
+
+    oracle_open(step, cpu, fd < 0 ? -errno : fd, start);
+}
+
+static void close_event(Event *event)
+{
+    close(event->fd);
+    oracle_close(event);
+}
+
+static void read_event(Event *event)
+{
+    uint64_t start = machine_now();
+    Reading reading;
+    ssize_t length = read(event->fd, &reading, sizeof(reading));
+
+    if (length < 0) {
+        verdict_wrong(NULL, "error", "reading %c: %s", event->name,
+                      strerror(errno));
+    }
+    oracle_stray(wire_stray());
+    oracle_read(event, length ? &reading : NULL, start);
+}
+
+static void control_event(Event *event, unsigned long request, bool group)
+{
+    if (ioctl(event->fd, request, group ? PERF_IOC_FLAG_GROUP : 0) != 0) {
+        verdict_wrong(NULL, "error", "ioctl on %c: %s", event->name,
+                      strerror(errno));
+    }
+}
+
+static void act_on_event(const Step *step, Event *event)
+{
+    bool group = step->flags & FLAG_GROUP;
+    uint64_t start = machine_now();
+
+    switch (step->verb) {
+    case STEP_CLOSE:
+        close_event(event);
+        break;
+    case STEP_ENABLE:
+        control_event(event, PERF_EVENT_IOC_ENABLE, group);
+        oracle_enable(event, true, group);
+        break;
+    case STEP_DISABLE:
+        control_event(event, PERF_EVENT_IOC_DISABLE, group);
+        oracle_enable(event, false, group);
+        break;
+    case STEP_RESET:
+        control_event(event, PERF_EVENT_IOC_RESET, false);
+        oracle_reset(event, start);
+        break;
+    case STEP_WATCH:
+        watched = step->event;
+        break;
+    default:
+        read_event(event);
+        break;
+    }
+}
+
+static void send_traffic(const Traffic *traffic)
+{
+    Event *event = oracle_find(watched);
+    Flow flows[WIRE_FLOWS];
+    uint64_t start;
+    int nr;
+
+    watched = NONE;
+    if (event) {
+        oracle_watch(event);
+        bystander_start_watcher(event->fd);
+    }
+    start = machine_now();
+    nr = wire_send(traffic, flows);
+    oracle_wait(machine_now() - start);
+    if (event) {
+        bystander_stop_watcher();
+    }
+    for (int i = 0; i < nr; i++) {
+        oracle_traffic(&flows[i]);
+    }
+}
+
+static void act_on_cpu(Verb verb, int cpu)
+{
+    if (verb == STEP_MOVE) {
+        machine_run_on(cpu);
+        moved = true;
+    } else if (verb == STEP_OFFLINE) {
+        /* The kernel may refuse: the last CPU, or CPU 0 on x86. */
+        if ((machine.online & BIT(cpu)) && machine_set_online(cpu, false)) {
+            oracle_offline(cpu);
+        }
+    } else if (!machine_set_online(cpu, true)) {
+        verdict_wrong(NULL, "hotplug", "CPU %d does not come back", cpu);
+    }
+    /* Moving a device's interrupts takes accesses to the device. */
+    oracle_stray(wire_stray());
+}
+
+static void reload_driver(void)
+{
+    const char *module = machine.family->module;
+
+    bystander_stop_rivals();
+    if (!machine_unload_driver()) {
+        /* ENOENT: it is built in. */
+        if (errno != ENOENT && !oracle_driver_in_use()) {
+            verdict_wrong(NULL, "reload", "%s is idle but does not unload: %s",
+                          module, strerror(errno));
+        }
+        tally->refusals += oracle_driver_in_use();
+    } else if (oracle_driver_in_use()) {
+        verdict_wrong(NULL, "reload", "%s unloaded with events open", module);
+    } else if (!machine_load_driver()) {
+        verdict_wrong(NULL, "reload", "%s does not bring its PMUs back",
+                      module);
+    }
+}
+
+void execute_finish_case(void)
+{
+    if (!in_case) {
+        return;
+    }
+    tally->deadline = machine_now() + PATIENCE;
+    bystander_stop_rivals();
+    for (int i = 0; i < MAX_EVENTS; i++) {
+        if (oracle_find(i)) {
+            read_event(oracle_find(i));
+        }
+    }
+    for (int i = 0; i < MAX_EVENTS; i++) {
+        if (oracle_find(i)) {
+            close_event(oracle_find(i));
+        }
+    }
+    for (int cpu = 0; cpu < machine.nr_cpus; cpu++) {
+        if (!(machine.online & BIT(cpu))) {
+            act_on_cpu(STEP_ONLINE, cpu);
+        }
+    }
+    if (moved) {
+        machine_run_on(0);
+    }
+    verdict_check_kernel_log();
+    oracle_begin();
+    tally->cases++;
+    watched = NONE;
+    in_case = moved = false;
+}
+
+void execute_step(const Step *step)
+{
+    Event *event = oracle_find(step->event);
+    uint64_t asked = step->verb == STEP_SLEEP ? step->number : 0;
+
+    if (step->verb == STEP_CASE) {
+        execute_finish_case();
+        verdict_begin_case(step->number);
+    }
+    if (!in_case) {
+        /* What came before the case is in none of its counts. */
+        wire_stray();
+        in_case = true;
+    }
+    /* Every link moves at least a byte in a nanosecond. */
+    asked += step->traffic.over + step->traffic.bytes;
+    tally->deadline = machine_now() + asked + PATIENCE;
+
+    switch (step->verb) {
+    case STEP_CASE:
+        break;
+    case STEP_OPEN:
+        if (event) {
+            close_event(event);
+        }
+        open_event(step);
+        break;
+    case STEP_RIVAL:
+        oracle_rival(step);
+        bystander_start_rival(step);
+        break;
+    case STEP_TRAFFIC:
+        send_traffic(&step->traffic);
+        break;
+    case STEP_SLEEP:
+        machine_sleep(step->number);
+        oracle_wait(step->number);
+        break;
+    case STEP_MOVE:
+    case STEP_OFFLINE:
+    case STEP_ONLINE:
+        if (event || step->event == NONE) {
+            act_on_cpu(step->verb, event ? event->cpu : step->cpu);
+        }
+        break;
+    case STEP_RELOAD:
+        reload_driver();
+        break;
+    default:
+        if (event) {
+            act_on_event(step, event);
+        }
+        break;
+    }
+}

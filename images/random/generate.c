@@ -1,0 +1,366 @@
+/*
+ * Making up a case from a seed
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+
+#include <err.h>
+
+#include "family.h"
+#include "generate.h"
+#include "verdict.h"
+
+typedef struct Draft {
+    Dice dice;
+    StepSink *sink;
+    /* The requester that most events watch and most traffic comes from. */
+    int focus;
+    /* The open steps so far, by name; and the names not closed since. */
+    Step opened[MAX_EVENTS];
+    int nr_opened;
+    int live[MAX_EVENTS];
+    int nr_live;
+    bool crowded;
+} Draft;
+
+static int draw_any_requester(Draft *draft)
+{
+    static const uint16_t axi_ids[] = { 0x0,  0x1,   0x12,  0x13,
+                                        0x1a, 0x112, 0xffff };
+    int endpoints[MAX_FUNCTIONS], nr = 0;
+
+    if (!machine.family->pcie) {
+        return dice_pick(&draft->dice, axi_ids);
+    }
+    for (int i = 0; i < machine.nr_functions; i++) {
+        if (!machine.functions[i].bridge) {
+            endpoints[nr++] = machine.functions[i].bdf;
+        }
+    }
+    if (!nr) {
+        errx(EXIT_CANNOT_RUN, "this board has no device below a root port");
+    }
+    return endpoints[dice_below(&draft->dice, nr)];
+}
+
+static int draw_requester(Draft *draft)
+{
+    return dice_percent(&draft->dice, 80) ? draft->focus
+                                          : draw_any_requester(draft);
+}
+
+static int draw_live(Draft *draft)
+{
+    return draft->nr_live
+               ? draft->live[dice_below(&draft->dice, draft->nr_live)]
+               : NONE;
+}
+
+static Step draw_open(Draft *draft)
+{
+    Step step = step_new(STEP_OPEN);
+
+    /* The driver redirects the event, so any CPU will do. */
+    if (dice_percent(&draft->dice, 20)) {
+        step.cpu = dice_below(&draft->dice, machine.nr_cpus);
+    }
+    machine.family->draw_event(&draft->dice, draw_requester(draft), &step);
+    return step;
+}
+
+/* Returns the event's name. One that should be refused is not used again. */
+static int emit_open(Draft *draft, Step *step, bool wanted)
+{
+    if (draft->nr_opened == MAX_EVENTS) {
+        return NONE;
+    }
+    step->event = draft->nr_opened++;
+    draft->opened[step->event] = *step;
+    if (wanted) {
+        draft->live[draft->nr_live++] = step->event;
+    }
+    draft->crowded |= draft->nr_live > 2;
+    draft->sink(step);
+    return step->event;
+}
+
+static void emit_on_event(Draft *draft, Verb verb, unsigned flags)
+{
+    Step step = step_new(verb);
+
+    step.event = draw_live(draft);
+    step.flags = flags;
+    if (step.event != NONE) {
+        draft->sink(&step);
+    }
+}
+
+static void add_event(Draft *draft)
+{
+    Step step = draw_open(draft);
+
+    step.flags |= dice_percent(&draft->dice, 15) ? FLAG_DISABLED : 0;
+    step.flags |= dice_percent(&draft->dice, 6) ? FLAG_PINNED : 0;
+    emit_open(draft, &step, true);
+}
+
+/* Another user's event, or a member of a group, much like an earlier one. */
+static void add_relative(Draft *draft)
+{
+    int model = draw_live(draft);
+    Step step = draw_open(draft);
+
+    if (model != NONE && draft->opened[model].spec.pmu->kind == PMU_UNCORE) {
+        step.spec = draft->opened[model].spec;
+        step.cpu = draft->opened[model].cpu;
+        machine.family->draw_relative(&draft->dice, &step.spec);
+    }
+    step.leader = dice_percent(&draft->dice, 65) ? model : NONE;
+    emit_open(draft, &step, true);
+}
+
+static void add_member(Draft *draft)
+{
+    Step step = draw_open(draft);
+
+    step.leader = draw_live(draft);
+    step.flags |= dice_percent(&draft->dice, 12) ? FLAG_DISABLED : 0;
+    emit_open(draft, &step, true);
+}
+
+/* A software event, or a CPU's, as a leader or a member. */
+static void add_foreigner(Draft *draft)
+{
+    Dice *dice = &draft->dice;
+    Step member = draw_open(draft);
+    Step step = step_new(STEP_OPEN);
+
+    step.spec.pmu = dice_percent(dice, 60) ? &machine.software : &machine.core;
+    step.cpu = member.cpu;
+    step.leader = dice_percent(dice, 50) ? draw_live(draft) : NONE;
+    member.leader = emit_open(draft, &step, step.spec.pmu == &machine.software);
+    emit_open(draft, &member, step.spec.pmu == &machine.software);
+}
+
+/* About as many events as there are counters, grouped or not. */
+static void add_crowd(Draft *draft)
+{
+    Dice *dice = &draft->dice;
+    int size = machine.family->counters - 1 + dice_below(dice, 4);
+    bool grouped = dice_percent(dice, 60);
+    Step step = draw_open(draft);
+    int leader = NONE;
+
+    if (grouped && dice_percent(dice, 15)) {
+        step.spec = (Spec){ .pmu = &machine.software };
+        leader = emit_open(draft, &step, true);
+    }
+    for (int i = 0; i < size; i++) {
+        Spec previous = step.spec;
+
+        step = draw_open(draft);
+        if (previous.pmu->kind == PMU_UNCORE && dice_percent(dice, 15)) {
+            step.spec = previous;
+            machine.family->draw_relative(dice, &step.spec);
+        }
+        step.leader = leader;
+        emit_open(draft, &step, true);
+        if (grouped && leader == NONE) {
+            leader = step.event;
+        }
+    }
+}
+
+static void add_invalid(Draft *draft)
+{
+    static const unsigned flags[] = { FLAG_SAMPLE, FLAG_TASK, FLAG_EXCLUDE };
+    Step step = draw_open(draft);
+
+    if (machine.family->draw_invalid && dice_percent(&draft->dice, 60)) {
+        machine.family->draw_invalid(&draft->dice, &step.spec);
+    } else {
+        step.flags = dice_pick(&draft->dice, flags);
+    }
+    step.leader = dice_percent(&draft->dice, 25) ? draw_live(draft) : NONE;
+    emit_open(draft, &step, false);
+}
+
+/* A driver must refuse a reserved bit, or else ignore it. */
+static void add_reserved(Draft *draft)
+{
+    Step step = draw_open(draft);
+    int word = dice_below(&draft->dice, ARRAY_SIZE(step.spec.config));
+    uint64_t bit;
+
+    do {
+        bit = BIT(dice_below(&draft->dice, 64));
+    } while (!(bit & spec_reserved_mask(word)));
+    step.spec.config[word] |= bit;
+    emit_open(draft, &step, true);
+}
+
+static void add_traffic(Draft *draft)
+{
+    /* Few values, since the ledger keeps a row for each combination. */
+    static const unsigned packets[] = { 4, 16, 30, 64, 64, 128, 256, 1024 };
+    static const unsigned latencies[] = { 0, 7, 900 };
+    static const unsigned paces[] = { 2, 10, 25 };
+    Dice *dice = &draft->dice;
+    Step step = step_new(STEP_TRAFFIC);
+    Traffic *traffic = &step.traffic;
+    uint64_t count = 1 + dice_below(dice, BIT(dice_below(dice, 14)));
+
+    traffic->write = dice_percent(dice, 50);
+    traffic->requester = draw_requester(draft);
+    traffic->packet = dice_pick(dice, packets);
+    if (machine.family->pcie) {
+        traffic->mmio = dice_percent(dice, 35);
+        traffic->latency = dice_pick(dice, latencies);
+    }
+    /* Taking turns for seconds on end would cost more than it could find. */
+    if (!draft->crowded && dice_percent(dice, 6)) {
+        machine.family->draw_overflow(dice, traffic);
+    } else if (dice_percent(dice, 12)) {
+        traffic->bytes = (1000 + count) * traffic->packet;
+        traffic->over = dice_pick(dice, paces) * MILLISECOND;
+    } else {
+        traffic->bytes = count * traffic->packet;
+        traffic->bytes += dice_percent(dice, 10) ? 3 : 0;
+    }
+    if (dice_percent(dice, traffic->over || traffic->bytes >= GIB ? 20 : 0)) {
+        emit_on_event(draft, STEP_WATCH, 0);
+    }
+    draft->sink(&step);
+}
+
+static void add_read(Draft *draft)
+{
+    emit_on_event(draft,
+                  dice_percent(&draft->dice, 85) ? STEP_READ : STEP_RESET, 0);
+}
+
+static void add_switch(Draft *draft)
+{
+    Verb verb = dice_percent(&draft->dice, 55) ? STEP_ENABLE : STEP_DISABLE;
+
+    emit_on_event(draft, verb, dice_percent(&draft->dice, 25) ? FLAG_GROUP : 0);
+}
+
+static void close_live(Draft *draft, int index)
+{
+    Step step = step_new(STEP_READ);
+
+    step.event = draft->live[index];
+    draft->live[index] = draft->live[--draft->nr_live];
+    if (dice_percent(&draft->dice, 80)) {
+        draft->sink(&step);
+    }
+    step.verb = STEP_CLOSE;
+    draft->sink(&step);
+}
+
+static void add_close(Draft *draft)
+{
+    if (draft->nr_live) {
+        close_live(draft, dice_below(&draft->dice, draft->nr_live));
+    }
+}
+
+static void add_sleep(Draft *draft)
+{
+    Step step = step_new(STEP_SLEEP);
+
+    step.number = (1 + dice_below(&draft->dice, 12)) * MILLISECOND;
+    draft->sink(&step);
+}
+
+static void add_rival(Draft *draft)
+{
+    Step step = draw_open(draft);
+
+    step.verb = STEP_RIVAL;
+    draft->crowded = true;
+    draft->sink(&step);
+}
+
+static void add_move(Draft *draft)
+{
+    Step step = step_new(STEP_MOVE);
+
+    step.cpu = dice_below(&draft->dice, machine.nr_cpus);
+    draft->sink(&step);
+}
+
+static void add_hotplug(Draft *draft)
+{
+    Step step = step_new(STEP_OFFLINE);
+
+    step.cpu = dice_below(&draft->dice, machine.nr_cpus);
+    step.event = dice_percent(&draft->dice, 60) ? draw_live(draft) : NONE;
+    draft->sink(&step);
+    add_traffic(draft);
+    if (dice_percent(&draft->dice, 40)) {
+        step.verb = STEP_ONLINE;
+        step.event = NONE;
+        draft->sink(&step);
+    }
+}
+
+/* With events still open, it is the unloading that must be refused. */
+static void add_reload(Draft *draft)
+{
+    Step step = step_new(STEP_RELOAD);
+
+    if (dice_percent(&draft->dice, 50)) {
+        while (draft->nr_live) {
+            add_close(draft);
+        }
+    }
+    draft->sink(&step);
+    add_event(draft);
+}
+
+/* Hotplug and reloads are rare because each costs as much as many cases. */
+static const struct {
+    void (*add)(Draft *draft);
+    unsigned weight;
+} moves[] = {
+    { add_traffic, 400 }, { add_event, 70 },     { add_relative, 60 },
+    { add_member, 50 },   { add_foreigner, 12 }, { add_crowd, 10 },
+    { add_invalid, 30 },  { add_reserved, 10 },  { add_read, 110 },
+    { add_switch, 130 },  { add_close, 60 },     { add_sleep, 15 },
+    { add_move, 20 },     { add_rival, 3 },      { add_hotplug, 3 },
+    { add_reload, 1 },
+};
+
+static void add_any(Draft *draft)
+{
+    unsigned total = 0, roll;
+    size_t i;
+
+    for (i = 0; i < ARRAY_SIZE(moves); i++) {
+        total += moves[i].weight;
+    }
+    roll = dice_below(&draft->dice, total);
+    for (i = 0; roll >= moves[i].weight; i++) {
+        roll -= moves[i].weight;
+    }
+    moves[i].add(draft);
+}
+
+void generate_case(uint64_t seed, uint64_t number, StepSink *sink)
+{
+    Draft draft = { .dice.state = seed, .sink = sink };
+    Step step = step_new(STEP_CASE);
+
+    draft.dice.state = dice_roll(&draft.dice) ^ number;
+    draft.dice.state = dice_roll(&draft.dice);
+    draft.focus = draw_any_requester(&draft);
+    step.number = number;
+    sink(&step);
+
+    add_event(&draft);
+    for (int left = 4 + dice_below(&draft.dice, 16); left; left--) {
+        add_any(&draft);
+    }
+}

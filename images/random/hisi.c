@@ -1,0 +1,361 @@
+/*
+ * Random cases for the HiSilicon PCIe PMU
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+
+#include <err.h>
+#include <stdlib.h>
+
+#include "family.h"
+#include "verdict.h"
+
+enum {
+    THR_LEN = TERM_EVENT + 1,
+    THR_MODE,
+    TRIG_LEN,
+    TRIG_MODE,
+    LEN_MODE,
+    PORT,
+    BDF,
+};
+
+static const Term terms[] = {
+    [TERM_EVENT] = { "event", 0, 0, 17 },
+    [THR_LEN] = { "thr_len", 1, 0, 4 },
+    [THR_MODE] = { "thr_mode", 1, 4, 1 },
+    [TRIG_LEN] = { "trig_len", 1, 5, 4 },
+    [TRIG_MODE] = { "trig_mode", 1, 9, 1 },
+    [LEN_MODE] = { "len_mode", 1, 10, 2 },
+    [PORT] = { "port", 2, 0, 16 },
+    [BDF] = { "bdf", 2, 16, 16 },
+    { NULL },
+};
+
+/* In an event code: read the set's companion counter. */
+#define COMPANION 0x10000
+#define SETS 8
+#define LONGEST 10
+#define HEADER_WORDS 3
+#define LEN_PAYLOAD 1
+#define LEN_HEADERS 2
+
+static const Name names[] = {
+    { "rx_mwr_latency", 0x0010 },
+    { "rx_mwr_cnt", 0x10010 },
+    { "rx_mrd_latency", 0x0210 },
+    { "rx_mrd_cnt", 0x10210 },
+    { "tx_mrd_latency", 0x0011 },
+    { "tx_mrd_cnt", 0x10011 },
+    { "rx_mwr_flux", 0x0104 },
+    { "rx_mwr_time", 0x10104 },
+    { "rx_mrd_flux", 0x0804 },
+    { "rx_mrd_time", 0x10804 },
+    { "tx_cpl_flux", 0x1005 },
+    { "tx_cpl_time", 0x11005 },
+    { "tx_mwr_flux", 0x0105 },
+    { "tx_mwr_time", 0x10105 },
+    { "tx_mrd_flux", 0x0405 },
+    { "tx_mrd_time", 0x10405 },
+    { "rx_cpl_flux", 0x2004 },
+    { "rx_cpl_time", 0x12004 },
+    { NULL },
+};
+
+typedef struct Measure {
+    uint16_t code;
+    bool write, mmio;
+    enum {
+        LATENCY,
+        REQUESTS,
+        DATA
+    } kind;
+} Measure;
+
+/* Any other code counts nothing. */
+static const Measure measures[] = {
+    { 0x0010, true, false, LATENCY },   { 0x0210, false, false, LATENCY },
+    { 0x0011, false, true, LATENCY },   { 0x0104, true, false, DATA },
+    { 0x0804, false, false, REQUESTS }, { 0x1005, false, false, DATA },
+    { 0x0105, true, true, DATA },       { 0x0405, false, true, REQUESTS },
+    { 0x2004, false, true, DATA },
+};
+
+/* The root ports of each PMU. */
+static struct {
+    uint16_t first, last;
+} ports[MAX_PMUS];
+
+static uint16_t read_bdf(const Pmu *pmu, const char *file)
+{
+    const char *text = pmu_read(pmu, file);
+
+    if (!text) {
+        errx(EXIT_CANNOT_RUN, "%s has no %s file: the driver is too old",
+             pmu->name, file);
+    }
+    return strtoul(text, NULL, 16);
+}
+
+static void probe(void)
+{
+    for (int i = 0; i < machine.nr_pmus; i++) {
+        ports[i].first = read_bdf(&machine.pmus[i], "bdf_min");
+        ports[i].last = read_bdf(&machine.pmus[i], "bdf_max");
+    }
+}
+
+/* The bit of "port" that covers function @bdf; 0 if @pmu does not see it. */
+static unsigned port_bit(const Pmu *pmu, uint16_t bdf)
+{
+    const Function *function = machine_find_function(bdf);
+    uint16_t first = ports[pmu - machine.pmus].first;
+
+    if (!function || function->root_port < first ||
+        function->root_port > ports[pmu - machine.pmus].last) {
+        return 0;
+    }
+    return 1 << 2 * ((function->root_port >> 3) - (first >> 3));
+}
+
+static const Measure *find_measure(const Spec *spec)
+{
+    for (size_t i = 0; i < ARRAY_SIZE(measures); i++) {
+        if (measures[i].code == (spec_get(spec, TERM_EVENT) & ~COMPANION)) {
+            return &measures[i];
+        }
+    }
+    return NULL;
+}
+
+static void draw_event(Dice *dice, int requester, Step *step)
+{
+    Spec *spec = &step->spec;
+    unsigned bit;
+
+    spec->pmu = &machine.pmus[dice_below(dice, machine.nr_pmus)];
+    for (int i = 0; i < machine.nr_pmus; i++) {
+        if (port_bit(&machine.pmus[i], requester) && dice_percent(dice, 90)) {
+            spec->pmu = &machine.pmus[i];
+        }
+    }
+    spec_set(spec, TERM_EVENT,
+             dice_percent(dice, 4) ? 0x7777 : dice_pick(dice, measures).code);
+    spec->config[0] |= dice_percent(dice, 25) ? COMPANION : 0;
+
+    bit = port_bit(spec->pmu, requester);
+    if (bit && dice_percent(dice, 30)) {
+        spec_set(spec, BDF, requester);
+    }
+    if (!spec_get(spec, BDF) || dice_percent(dice, 15)) {
+        spec_set(spec, PORT,
+                 bit && dice_percent(dice, 70) ? bit
+                                               : 1 + dice_below(dice, 0xffff));
+    }
+    if (dice_percent(dice, 50)) {
+        spec_set(spec, LEN_MODE, dice_below(dice, 4));
+    }
+    if (dice_percent(dice, 25)) {
+        spec_set(spec, THR_LEN, dice_below(dice, LONGEST + 1));
+        spec_set(spec, THR_MODE, dice_below(dice, 2));
+    }
+    if (dice_percent(dice, 20)) {
+        spec_set(spec, TRIG_LEN, dice_below(dice, LONGEST + 1));
+        spec_set(spec, TRIG_MODE, dice_below(dice, 2));
+    }
+}
+
+static void draw_relative(Dice *dice, Spec *spec)
+{
+    spec->config[0] ^= dice_percent(dice, 85) ? COMPANION : 0;
+    if (dice_percent(dice, 20)) {
+        spec_set(spec, LEN_MODE, dice_below(dice, 4));
+    }
+}
+
+static void draw_invalid(Dice *dice, Spec *spec)
+{
+    if (dice_percent(dice, 50)) {
+        int term = dice_percent(dice, 50) ? THR_LEN : TRIG_LEN;
+
+        spec_set(spec, term, LONGEST + 1 + dice_below(dice, 15 - LONGEST));
+    } else {
+        spec_set(spec, PORT, 0);
+        spec_set(spec, BDF, dice_percent(dice, 50) ? 0 : dice_roll(dice));
+    }
+}
+
+/* Counters start half way, so only a latency can take one past the top. */
+static void draw_overflow(Dice *dice, Traffic *traffic)
+{
+    traffic->bytes = traffic->packet = 64;
+    traffic->latency = BIT(63) + dice_below(dice, 2) * BIT(62);
+}
+
+static bool valid(const Spec *spec)
+{
+    return spec_get(spec, THR_LEN) <= LONGEST &&
+           spec_get(spec, TRIG_LEN) <= LONGEST &&
+           (spec_get(spec, PORT) || port_bit(spec->pmu, spec_get(spec, BDF)));
+}
+
+static unsigned len_mode(const Spec *spec)
+{
+    unsigned mode = spec_get(spec, LEN_MODE);
+
+    return mode ? mode : LEN_PAYLOAD | LEN_HEADERS;
+}
+
+static bool same_limit(const Spec *a, const Spec *b, int length, int mode)
+{
+    return spec_get(a, length) == spec_get(b, length) &&
+           (!spec_get(a, length) || spec_get(a, mode) == spec_get(b, mode));
+}
+
+/* Whether one set of counters can serve both. */
+static bool related(const Spec *a, const Spec *b)
+{
+    return (uint16_t)a->config[0] == (uint16_t)b->config[0] &&
+           spec_get(a, PORT) == spec_get(b, PORT) &&
+           (spec_get(a, PORT) || spec_get(a, BDF) == spec_get(b, BDF)) &&
+           len_mode(a) == len_mode(b) && same_limit(a, b, THR_LEN, THR_MODE) &&
+           same_limit(a, b, TRIG_LEN, TRIG_MODE);
+}
+
+static int count_sets(const Event *const *events, int nr)
+{
+    int sets = 0;
+
+    for (int i = 0; i < nr; i++) {
+        int j = 0;
+
+        while (events[j]->leader != events[i]->leader ||
+               !related(&events[j]->spec, &events[i]->spec)) {
+            j++;
+        }
+        sets += j == i;
+    }
+    return sets;
+}
+
+static bool fits(const Event *const *events, int nr)
+{
+    return nr <= SETS || count_sets(events, nr) <= SETS;
+}
+
+static uint64_t hertz(const Spec *spec)
+{
+    const Measure *measure = find_measure(spec);
+
+    return measure && measure->kind != LATENCY && (spec->config[0] & COMPANION)
+               ? 1000000
+               : 0;
+}
+
+static Range weigh_flux(Event *event, const Flow *flow, bool has_payload)
+{
+    const Spec *spec = &event->spec;
+    uint64_t length = divide_up(flow->packet, 4);
+    uint64_t threshold = BIT(spec_get(spec, THR_LEN));
+    uint64_t trigger = BIT(spec_get(spec, TRIG_LEN));
+    uint64_t words = 0;
+
+    if (!spec_get(spec, TRIG_LEN) ||
+        (spec_get(spec, TRIG_MODE) ? length < trigger : length > trigger)) {
+        event->fired = event->maybe_fired = true;
+    }
+    event->maybe_fired |= event->stray;
+    if (spec_get(spec, THR_LEN) &&
+        (length < threshold) != spec_get(spec, THR_MODE)) {
+        return exactly(0);
+    }
+    words += has_payload && (len_mode(spec) & LEN_PAYLOAD) ? length : 0;
+    words += len_mode(spec) & LEN_HEADERS ? HEADER_WORDS : 0;
+    words *= flow->packets;
+    return (Range){ event->fired ? words : 0, event->maybe_fired ? words : 0 };
+}
+
+/* Known findings */
+
+enum {
+    /* The event that shared this one's set was stopped. */
+    MARK_ABANDONED = 1 << 0,
+    /* This event shared its set while traffic passed. */
+    MARK_SHARED = 1 << 1,
+    /* Its set saw latency enough to overflow. */
+    MARK_OVERFLOWED = 1 << 2,
+};
+
+static Range weigh(Event *event, const Flow *flow)
+{
+    const Spec *spec = &event->spec;
+    const Measure *measure = find_measure(spec);
+    unsigned __int128 delay = (unsigned __int128)flow->latency * flow->packets;
+    unsigned port = spec_get(spec, PORT);
+
+    if (!measure || measure->write != flow->write ||
+        measure->mmio != flow->mmio ||
+        (port ? !(port & port_bit(spec->pmu, flow->requester))
+              : spec_get(spec, BDF) != flow->requester)) {
+        return exactly(0);
+    }
+    if (measure->kind != LATENCY) {
+        return weigh_flux(event, flow, measure->kind == DATA);
+    }
+    if (!port) {
+        return exactly(0);
+    }
+    event->marks |= delay >= BIT(63) ? MARK_OVERFLOWED : 0;
+    return exactly(spec->config[0] & COMPANION ? flow->packets : delay);
+}
+
+static void notice(Action action, Event *subject, Event *other)
+{
+    if (subject == other) {
+        return;
+    }
+    if (subject->origin == other->origin &&
+        related(&subject->spec, &other->spec)) {
+        other->marks |= action == ACTION_STOP      ? MARK_ABANDONED
+                        : action == ACTION_TRAFFIC ? MARK_SHARED
+                                                   : 0;
+    }
+    /* A pinned event is not restarted, so it and a newcomer meet on its set. */
+    if (other->leader->flags & FLAG_PINNED) {
+        subject->marks |= other->marks & MARK_ABANDONED;
+    }
+}
+
+static const char *explain_count(const Event *event, uint64_t count,
+                                 Range expected)
+{
+    (void)count;
+    (void)expected;
+    if (event->marks & MARK_ABANDONED) {
+        return "hisi-pair-close";
+    }
+    if ((event->marks & MARK_SHARED) && (event->marks & MARK_OVERFLOWED)) {
+        return "hisi-overflow-partner";
+    }
+    return NULL;
+}
+
+const Family hisi_family = {
+    .module = "hisi_pcie_pmu",
+    .pmus = "hisi_pcie*_core*",
+    .pcie = true,
+    .counters = SETS,
+    .terms = terms,
+    .names = names,
+    .probe = probe,
+    .draw_event = draw_event,
+    .draw_relative = draw_relative,
+    .draw_invalid = draw_invalid,
+    .draw_overflow = draw_overflow,
+    .valid = valid,
+    .fits = fits,
+    .hertz = hertz,
+    .weigh = weigh,
+    .notice = notice,
+    .explain_count = explain_count,
+};

@@ -1,0 +1,327 @@
+/*
+ * Random cases for the i.MX8 DDR PMU
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+
+#include <err.h>
+#include <string.h>
+
+#include "family.h"
+#include "verdict.h"
+
+enum {
+    AXI_ID = TERM_EVENT + 1,
+    AXI_MASK,
+    AXI_PORT,
+    AXI_CHANNEL
+};
+
+static const Term terms[] = {
+    [TERM_EVENT] = { "event", 0, 0, 8 },
+    [AXI_ID] = { "axi_id", 1, 0, 16 },
+    [AXI_MASK] = { "axi_mask", 1, 16, 16 },
+    [AXI_PORT] = { "axi_port", 2, 0, 3 },
+    [AXI_CHANNEL] = { "axi_channel", 2, 3, 1 },
+    { NULL },
+};
+
+enum {
+    CYCLES = 0x00,
+    AXID_READ = 0x41,
+    AXID_WRITE = 0x42
+};
+
+static const Name names[] = {
+    { "cycles", CYCLES },
+    { "read-accesses", 0x04 },
+    { "write-accesses", 0x05 },
+    { "read-command", 0x20 },
+    { "write-command", 0x21 },
+    { "read-cycles", 0x2a },
+    { "write-cycles", 0x2b },
+    { "read", 0x35 },
+    { "write", 0x38 },
+    { "refresh", 0x37 },
+    { "axid-read", AXID_READ },
+    { "axid-write", AXID_WRITE },
+    { NULL },
+};
+
+typedef enum Measure {
+    BURSTS,
+    DATA_CYCLES,
+    COMMANDS,
+    FILTERED,
+} Measure;
+
+/* Any other code counts nothing. */
+static const struct {
+    uint8_t read, write;
+    Measure measure;
+} measures[] = {
+    { 0x04, 0x05, BURSTS },
+    { 0x2a, 0x2b, DATA_CYCLES },
+    { 0x20, 0x21, COMMANDS },
+    { 0x35, 0x38, COMMANDS },
+    { AXID_READ, AXID_WRITE, FILTERED },
+};
+
+typedef enum Filter {
+    FILTER_NONE,
+    FILTER_SHARED,
+    FILTER_PER_COUNTER,
+} Filter;
+
+typedef struct Variant {
+    const char *identifier;
+    Filter filter;
+    bool counts_bytes;
+    unsigned bytes_per_cycle, megahertz;
+} Variant;
+
+static const Variant variants[] = {
+    { "i.MX8MQ", FILTER_SHARED, false, 16, 800 },
+    { "i.MX8MM", FILTER_SHARED, false, 16, 750 },
+    { "i.MX8MN", FILTER_SHARED, false, 8, 800 },
+    { "i.MX8MP", FILTER_SHARED, true, 16, 1000 },
+    { "i.MX8DXL", FILTER_PER_COUNTER, false, 8, 600 },
+    /* The QXP has no identifier. */
+    { "", FILTER_NONE, false, 16, 600 },
+};
+
+static const Variant *variant;
+
+static void probe(void)
+{
+    const char *identifier = pmu_read(&machine.pmus[0], "identifier");
+
+    for (size_t i = 0; i < ARRAY_SIZE(variants); i++) {
+        if (!strcmp(variants[i].identifier, identifier ? identifier : "")) {
+            variant = &variants[i];
+            return;
+        }
+    }
+    errx(EXIT_CANNOT_RUN, "unknown i.MX8 variant '%s'", identifier);
+}
+
+static bool is_cycles(const Spec *spec)
+{
+    return spec_get(spec, TERM_EVENT) == CYCLES;
+}
+
+static bool is_filtered(const Spec *spec)
+{
+    return spec_get(spec, TERM_EVENT) == AXID_READ ||
+           spec_get(spec, TERM_EVENT) == AXID_WRITE;
+}
+
+static void draw_event(Dice *dice, int requester, Step *step)
+{
+    static const uint16_t masks[] = { 0, 0, 0, 0x1, 0xf, 0xff00, 0xffff };
+    Spec *spec = &step->spec;
+
+    spec->pmu = &machine.pmus[dice_below(dice, machine.nr_pmus)];
+    if (dice_percent(dice, 55)) {
+        spec_set(spec, TERM_EVENT,
+                 names[dice_below(dice, ARRAY_SIZE(names) - 1)].code);
+    } else {
+        spec_set(spec, TERM_EVENT, AXID_READ + dice_below(dice, 2));
+    }
+    /* A filter on another event must make no difference. */
+    if (is_filtered(spec) || dice_percent(dice, 10)) {
+        spec_set(spec, AXI_ID, requester);
+        spec_set(spec, AXI_MASK, dice_pick(dice, masks));
+        if (variant->filter == FILTER_PER_COUNTER || dice_percent(dice, 5)) {
+            spec_set(spec, AXI_CHANNEL, dice_percent(dice, 30));
+            spec_set(spec, AXI_PORT, dice_percent(dice, 10));
+        }
+    }
+}
+
+static void draw_relative(Dice *dice, Spec *spec)
+{
+    spec_set(spec, TERM_EVENT, AXID_READ + dice_below(dice, 2));
+    if (dice_percent(dice, 25)) {
+        spec_set(spec, AXI_ID, spec_get(spec, AXI_ID) ^ 1);
+    }
+}
+
+static void draw_overflow(Dice *dice, Traffic *traffic)
+{
+    bool data_cycles = !machine.host_clock && dice_percent(dice, 30);
+
+    traffic->bytes = (data_cycles ? 70 : 5) * GIB;
+    traffic->packet = 64;
+}
+
+static bool filters_agree(const Event *const *events, int nr)
+{
+    const Spec *first = NULL;
+
+    for (int i = 0; i < nr && variant->filter == FILTER_SHARED; i++) {
+        const Spec *spec = &events[i]->spec;
+
+        if (!is_filtered(spec)) {
+            continue;
+        }
+        if (!first) {
+            first = spec;
+        } else if ((uint32_t)spec->config[1] != (uint32_t)first->config[1]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool fits(const Event *const *events, int nr)
+{
+    int cycles = 0;
+
+    for (int i = 0; i < nr; i++) {
+        cycles += is_cycles(&events[i]->spec);
+    }
+    return cycles <= 1 && nr - cycles <= 3 && filters_agree(events, nr);
+}
+
+static uint64_t hertz(const Spec *spec)
+{
+    return is_cycles(spec) ? variant->megahertz * UINT64_C(1000000) : 0;
+}
+
+static uint64_t weigh_filtered(const Spec *spec, const Flow *flow)
+{
+    uint64_t differs = flow->requester ^ spec_get(spec, AXI_ID);
+
+    if (variant->filter != FILTER_NONE &&
+        (differs & ~spec_get(spec, AXI_MASK))) {
+        return 0;
+    }
+    if (variant->filter != FILTER_PER_COUNTER) {
+        return variant->counts_bytes ? flow->packet : 1;
+    }
+    if (spec_get(spec, AXI_PORT)) {
+        return 0;
+    }
+    return spec_get(spec, AXI_CHANNEL)
+               ? 1
+               : divide_up(flow->packet, variant->bytes_per_cycle);
+}
+
+static Range weigh(Event *event, const Flow *flow)
+{
+    uint64_t code = spec_get(&event->spec, TERM_EVENT);
+    uint64_t cycles = divide_up(flow->packet, variant->bytes_per_cycle);
+    const uint64_t per_burst[] = {
+        [BURSTS] = 1,
+        [DATA_CYCLES] = cycles,
+        [COMMANDS] = divide_up(cycles, 4),
+        [FILTERED] = weigh_filtered(&event->spec, flow),
+    };
+
+    for (size_t i = 0; i < ARRAY_SIZE(measures); i++) {
+        if (code == (flow->write ? measures[i].write : measures[i].read)) {
+            return exactly(per_burst[measures[i].measure] * flow->packets);
+        }
+    }
+    return exactly(0);
+}
+
+/* Known findings */
+
+enum {
+    /* Counter 0, which gates the others, was stopped under this event. */
+    MARK_FROZEN = 1 << 0,
+    /* Counter 0 was restarted, so its overflow came too late to drain this. */
+    MARK_UNDRAINED = 1 << 1,
+    MARK_READ_IN_TRAFFIC = 1 << 2,
+};
+
+/* The driver tells these events by all of config, the hardware by 8 bits. */
+static bool is_misread(const Spec *spec)
+{
+    return spec->config[0] >> 8 && (is_cycles(spec) || is_filtered(spec));
+}
+
+static void notice(Action action, Event *subject, Event *other)
+{
+    if (is_misread(&subject->spec)) {
+        other->contended = true;
+    }
+    if (subject == other) {
+        subject->marks |= action == ACTION_WATCH ? MARK_READ_IN_TRAFFIC : 0;
+        return;
+    }
+    /* Starting an event restarts all the others, except pinned ones. */
+    if (action == ACTION_START && (other->leader->flags & FLAG_PINNED)) {
+        subject->marks |= other->marks & MARK_FROZEN;
+    }
+    if (!is_cycles(&subject->spec)) {
+        return;
+    }
+    if (action == ACTION_STOP || subject->contended) {
+        other->marks |= MARK_FROZEN;
+    } else if (action != ACTION_TRAFFIC) {
+        other->marks |= MARK_UNDRAINED;
+    }
+}
+
+static const char *explain_count(const Event *event, uint64_t count,
+                                 Range expected)
+{
+    const Spec *spec = &event->spec;
+
+    if (is_misread(spec)) {
+        return "imx8-reserved-config";
+    }
+    if (count > expected.high) {
+        return variant->filter == FILTER_PER_COUNTER &&
+                       spec_get(spec, TERM_EVENT) == AXID_WRITE &&
+                       spec_get(spec, AXI_CHANNEL)
+                   ? "imx8dxl-write-channel"
+                   : NULL;
+    }
+    if (is_cycles(spec)) {
+        return variant->filter == FILTER_SHARED && !variant->counts_bytes &&
+                       expected.high >= BIT(28)
+                   ? "imx8-cycles-28-bits"
+                   : NULL;
+    }
+    if (event->marks & MARK_FROZEN) {
+        return "imx8-cycles-stop";
+    }
+    if ((event->marks & MARK_UNDRAINED) && event->interval.bytes >= BIT(32)) {
+        return "imx8-cycles-read";
+    }
+    return event->marks & MARK_READ_IN_TRAFFIC ? "imx8-read-loss" : NULL;
+}
+
+static const char *explain_open(const Event *const *group, int nr, bool opened)
+{
+    for (int i = 0; i < nr; i++) {
+        if (is_misread(&group[i]->spec)) {
+            return "imx8-reserved-config";
+        }
+    }
+    return opened && filters_agree(group, nr) && !fits(group, nr)
+               ? "imx8-group-size"
+               : NULL;
+}
+
+const Family imx8_family = {
+    .module = "fsl_imx8_ddr_perf",
+    .pmus = "imx8_ddr[0-9]*",
+    .counters = 4,
+    .terms = terms,
+    .names = names,
+    .probe = probe,
+    .draw_event = draw_event,
+    .draw_relative = draw_relative,
+    .draw_overflow = draw_overflow,
+    .fits = fits,
+    .hertz = hertz,
+    .weigh = weigh,
+    .notice = notice,
+    .explain_count = explain_count,
+    .explain_open = explain_open,
+};

@@ -1,0 +1,490 @@
+/*
+ * What every open event should have counted
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "family.h"
+#include "oracle.h"
+#include "verdict.h"
+
+#define FOR_EACH_EVENT(event)                                         \
+    for (Event *event = events; event < events + MAX_EVENTS; event++) \
+        if (event->open)
+
+/* A flow needs this many packets to count as steady. */
+#define PACED_PACKETS 1000
+
+static Event events[MAX_EVENTS];
+static unsigned last_origin;
+/* For each PMU, the sockets on which a rival is at work. */
+static uint64_t rivals[MAX_PMUS];
+
+Event *oracle_find(int index)
+{
+    return index != NONE && events[index].open ? &events[index] : NULL;
+}
+
+void oracle_begin(void)
+{
+    memset(rivals, 0, sizeof(rivals));
+}
+
+static bool is_uncore(const Event *event)
+{
+    return event->spec.pmu->kind == PMU_UNCORE;
+}
+
+static bool same_box(const Event *a, const Event *b)
+{
+    return a->spec.pmu == b->spec.pmu &&
+           machine.socket[a->cpu] == machine.socket[b->cpu];
+}
+
+static void notice(Action action, Event *subject)
+{
+    if (!machine.family->notice || !is_uncore(subject)) {
+        return;
+    }
+    FOR_EACH_EVENT(other)
+    {
+        if (other->active && same_box(subject, other)) {
+            machine.family->notice(action, subject, other);
+        }
+    }
+}
+
+static void check_contention(Event *event)
+{
+    const Event *wanted[MAX_EVENTS];
+    int nr = 0;
+
+    if (rivals[event->spec.pmu - machine.pmus] &
+        BIT(machine.socket[event->cpu])) {
+        event->contended = event->disturbed = true;
+    }
+    FOR_EACH_EVENT(other)
+    {
+        if ((other->active || other->moved_disabled) &&
+            same_box(event, other)) {
+            wanted[nr++] = other;
+        }
+    }
+    event->contended |= !machine.family->fits(wanted, nr);
+}
+
+/* Works out what a step has started and stopped. */
+static void reschedule(void)
+{
+    bool changed[MAX_EVENTS] = { false };
+
+    for (int i = 0; i < MAX_EVENTS; i++) {
+        Event *event = &events[i];
+        bool active = event->open && event->enabled && event->leader->enabled;
+
+        changed[i] = event->active != active;
+        event->active = active;
+        /* The kernel may restart any event now, which rearms its trigger. */
+        event->fired = false;
+    }
+    for (int i = 0; i < MAX_EVENTS; i++) {
+        if (events[i].active && is_uncore(&events[i])) {
+            check_contention(&events[i]);
+        }
+        if (changed[i]) {
+            notice(events[i].active ? ACTION_START : ACTION_STOP, &events[i]);
+        }
+    }
+}
+
+static Event *find_leader(const Step *step)
+{
+    Event *member = oracle_find(step->leader);
+
+    return member ? member->leader : NULL;
+}
+
+int oracle_choose_cpu(const Step *step)
+{
+    Event *leader = find_leader(step);
+    int owner;
+
+    if (step->spec.pmu->kind == PMU_UNCORE) {
+        return step->cpu;
+    }
+    /* Nothing redirects other events, so go where they can form a group. */
+    owner = leader ? leader->cpu : pmu_owner(&machine.pmus[0], step->cpu);
+    return owner == NONE ? step->cpu : owner;
+}
+
+/* Lists the hardware events of @event's group, itself last. */
+static int list_group(const Event *event, bool with_disabled,
+                      const Event **group)
+{
+    int nr = 0;
+
+    FOR_EACH_EVENT(other)
+    {
+        if (other->leader == event->leader &&
+            other->spec.pmu->kind != PMU_SOFTWARE &&
+            (with_disabled || other->enabled || other == event->leader)) {
+            group[nr++] = other;
+        }
+    }
+    group[nr++] = event;
+    return nr;
+}
+
+static bool mixes_pmus(const Event *event)
+{
+    const Event *group[MAX_EVENTS];
+
+    list_group(event, true, group);
+    return event->spec.pmu->kind != PMU_SOFTWARE &&
+           group[0]->spec.pmu != event->spec.pmu;
+}
+
+static bool group_fits(const Event *event, bool with_disabled)
+{
+    const Event *group[MAX_EVENTS];
+
+    return machine.family->fits(group, list_group(event, with_disabled, group));
+}
+
+/* Why the kernel must refuse @event, which is not open yet; or NULL. */
+static const char *reason_to_refuse(const Event *event)
+{
+    const Family *family = machine.family;
+
+    if (event->flags & FLAGS_UNSUPPORTED) {
+        return "it samples, follows a task or excludes a mode";
+    }
+    if (is_uncore(event) && family->valid && !family->valid(&event->spec)) {
+        return "its terms are invalid";
+    }
+    if (event->orphan) {
+        return NULL;
+    }
+    if (mixes_pmus(event)) {
+        return "its group mixes hardware PMUs";
+    }
+    if (event->cpu != event->leader->cpu) {
+        return "its leader is on another CPU";
+    }
+    if (event->leader != event && (event->flags & FLAG_PINNED)) {
+        return "only a leader can be pinned";
+    }
+    /* By x86's convention, disabled members take no room until enabled. */
+    if (is_uncore(event) && !group_fits(event, false)) {
+        return "its group can never be on the PMU";
+    }
+    return NULL;
+}
+
+/* Given no reason to refuse, whether the kernel is also bound to accept. */
+static bool must_accept(const Event *event, int cpu)
+{
+    const Pmu *home = event->leader->home;
+
+    return is_uncore(event) && !event->orphan && (machine.online & BIT(cpu)) &&
+           (!home || home == event->spec.pmu) &&
+           !spec_has_reserved_bits(&event->spec) && group_fits(event, true);
+}
+
+static void judge_open(const Event *event, int cpu, int result)
+{
+    const Family *family = machine.family;
+    const char *reason = reason_to_refuse(event);
+    const Event *group[MAX_EVENTS];
+    const char *finding = NULL;
+
+    if (result < 0 && reason) {
+        tally->refusals++;
+    }
+    if (result < 0 ? reason || !must_accept(event, cpu) : !reason) {
+        return;
+    }
+    if (family->explain_open && is_uncore(event) && !mixes_pmus(event) &&
+        !(event->flags & FLAGS_UNSUPPORTED)) {
+        finding = family->explain_open(group, list_group(event, true, group),
+                                       result >= 0);
+    }
+    if (result < 0) {
+        verdict_wrong(finding, "refused", "%c is valid, but was refused: %s",
+                      event->name, strerror(-result));
+    } else {
+        verdict_wrong(finding, "accepted", "%c was opened, although %s",
+                      event->name, reason);
+    }
+}
+
+void oracle_open(const Step *step, int cpu, int result, uint64_t start)
+{
+    Event *event = &events[step->event];
+    Event *leader = find_leader(step);
+    Pmu *pmu = step->spec.pmu;
+    int owner = pmu->kind == PMU_UNCORE ? pmu_owner(pmu, cpu) : cpu;
+
+    *event = (Event){
+        .fd = result,
+        .name = 'a' + step->event,
+        .spec = step->spec,
+        .flags = step->flags,
+        .cpu = owner == NONE ? cpu : owner,
+        .leader = leader ? leader : event,
+        .origin = leader ? leader->origin : ++last_origin,
+        .home = leader ? leader->home : NULL,
+        .enabled = !(step->flags & FLAG_DISABLED),
+        .orphan = owner == NONE || (leader && leader->orphan),
+        .moved_disabled = leader && leader->moved_disabled,
+        .interval.start = start,
+    };
+    judge_open(event, cpu, result);
+    if (result < 0) {
+        return;
+    }
+    event->open = true;
+    FOR_EACH_EVENT(member)
+    {
+        if (member->leader == event->leader && pmu->kind != PMU_SOFTWARE) {
+            member->home = pmu;
+        }
+    }
+    reschedule();
+}
+
+void oracle_close(Event *event)
+{
+    event->open = false;
+    FOR_EACH_EVENT(member)
+    {
+        if (member->leader == event) {
+            member->leader = member;
+            /* It is free to run, but the kernel does not go and start it. */
+            member->contended |= !member->active;
+        }
+    }
+    reschedule();
+}
+
+void oracle_enable(Event *event, bool enable, bool group)
+{
+    FOR_EACH_EVENT(member)
+    {
+        if (group ? member->leader == event->leader : member == event) {
+            member->enabled = enable;
+        }
+    }
+    reschedule();
+}
+
+void oracle_reset(Event *event, uint64_t start)
+{
+    notice(ACTION_READ, event);
+    event->last.count = 0;
+    event->interval = (Interval){ .start = start };
+}
+
+void oracle_watch(Event *event)
+{
+    notice(ACTION_WATCH, event);
+}
+
+void oracle_rival(const Step *step)
+{
+    if (step->spec.pmu->kind == PMU_UNCORE) {
+        rivals[step->spec.pmu - machine.pmus] |= BIT(machine.socket[step->cpu]);
+        reschedule();
+    }
+}
+
+void oracle_traffic(const Flow *flow)
+{
+    FOR_EACH_EVENT(event)
+    {
+        Interval *interval = &event->interval;
+        Range weight;
+
+        if (!event->active || !is_uncore(event)) {
+            continue;
+        }
+        event->fired &= !event->contended;
+        weight = machine.family->weigh(event, flow);
+        if (event->orphan) {
+            weight.low = 0;
+        }
+        interval->bytes += flow->packet * flow->packets;
+        interval->traffic.low += weight.low;
+        interval->traffic.high += weight.high;
+        if (flow->duration && flow->packets >= PACED_PACKETS &&
+            !machine.host_clock && interval->nr_paced < MAX_PACED) {
+            interval->paced[interval->nr_paced].weight = weight;
+            interval->paced[interval->nr_paced++].duration = flow->duration;
+        }
+        notice(ACTION_TRAFFIC, event);
+    }
+}
+
+void oracle_stray(uint64_t most)
+{
+    FOR_EACH_EVENT(event)
+    {
+        event->stray += most;
+    }
+}
+
+void oracle_wait(uint64_t ns)
+{
+    FOR_EACH_EVENT(event)
+    {
+        if (!event->active) {
+            event->interval.off += ns;
+        } else if (!event->orphan) {
+            event->interval.on += ns;
+        }
+    }
+}
+
+void oracle_offline(int cpu)
+{
+    FOR_EACH_EVENT(event)
+    {
+        Pmu *home = event->home;
+        int owner;
+
+        if (event->cpu != cpu || event->orphan) {
+            continue;
+        }
+        owner = home && home->kind == PMU_UNCORE ? pmu_owner(home, cpu) : NONE;
+        if (owner == NONE) {
+            event->orphan = true;
+        } else if (owner == cpu) {
+            verdict_wrong(NULL, "hotplug", "%s stays on offline CPU %d",
+                          home->name, cpu);
+        } else {
+            event->cpu = owner;
+            event->moved_disabled |= !event->active;
+        }
+    }
+    reschedule();
+}
+
+bool oracle_driver_in_use(void)
+{
+    FOR_EACH_EVENT(event)
+    {
+        if (is_uncore(event)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A clock ran at least through the waits, and at most between the two reads. */
+static Range expect_time(const Event *event, uint64_t hertz)
+{
+    const Interval *interval = &event->interval;
+    uint64_t most = machine_now() - interval->start - interval->off;
+    Range range = {
+        (unsigned __int128)interval->on * hertz / SECOND,
+        (unsigned __int128)most * hertz / SECOND,
+    };
+
+    /* The guest's own clock is only calibrated, and interrupts take time. */
+    range.low = range.low * (machine.host_clock ? 50 : 98) / 100;
+    range.low = event->contended || range.low < 2 ? 0 : range.low - 2;
+    range.high += range.high / 50 + 2;
+    return range;
+}
+
+/*
+ * An event that took turns may have missed any burst of traffic, but has its
+ * share of a steady flow, give or take a tenth of that flow.
+ */
+static Range expect_share(const Event *event, uint64_t on, uint64_t off)
+{
+    const Interval *interval = &event->interval;
+    Range range = { 0, on ? interval->traffic.high : 0 };
+
+    for (int i = 0; on && i < interval->nr_paced; i++) {
+        Range weight = interval->paced[i].weight;
+        uint64_t whole = interval->paced[i].duration;
+        uint64_t most = whole - whole / 10;
+
+        if (off < most && !event->disturbed) {
+            range.low += weight.low * (most - off) / whole;
+        }
+        if (on < most) {
+            range.high -= weight.high * (most - on) / whole;
+        }
+    }
+    return range;
+}
+
+static void judge_count(const Event *event, uint64_t count, Range expected)
+{
+    const Family *family = machine.family;
+    uint64_t low = expected.low, high = expected.high;
+    const char *finding = NULL;
+
+    tally->counts++;
+    tally->exact += low == high && low;
+    if (count - low <= expected.high - expected.low) {
+        return;
+    }
+    if (event->moved_disabled && count > high) {
+        finding = FINDING_MIGRATION_ENABLES;
+    } else if (family->explain_count) {
+        finding = family->explain_count(event, count, expected);
+    }
+    if (low == high) {
+        verdict_wrong(finding, count < low ? "undercount" : "overcount",
+                      "%c counted %" PRIu64 ", not %" PRIu64, event->name,
+                      count, low);
+    } else {
+        verdict_wrong(finding, count < low ? "undercount" : "overcount",
+                      "%c counted %" PRIu64 ", not %" PRIu64 " to %" PRIu64,
+                      event->name, count, low, high);
+    }
+}
+
+void oracle_read(Event *event, const Reading *reading, uint64_t start)
+{
+    uint64_t enabled, running, hertz;
+    Range expected;
+    bool excused = event->contended || event->orphan || event->moved_disabled;
+
+    if (!is_uncore(event)) {
+        return;
+    }
+    if (!reading) {
+        /* That is how a pinned event says that it found no counter. */
+        if (!excused) {
+            verdict_wrong(NULL, "unscheduled", "%c cannot be read",
+                          event->name);
+        }
+        return;
+    }
+    notice(ACTION_READ, event);
+    enabled = reading->enabled - event->last.enabled;
+    running = reading->running - event->last.running;
+    if (running != enabled && !excused) {
+        verdict_wrong(NULL, "unscheduled",
+                      "%c ran for %" PRIu64 " of %" PRIu64
+                      " ns, with room for every event",
+                      event->name, running, enabled);
+    }
+
+    hertz = machine.family->hertz(&event->spec);
+    expected = hertz ? expect_time(event, hertz)
+               : event->contended
+                   ? expect_share(event, running, enabled - running)
+                   : event->interval.traffic;
+    expected.high += event->stray;
+    judge_count(event, reading->count - event->last.count, expected);
+    event->last = *reading;
+    event->interval = (Interval){ .start = start };
+}

@@ -1,0 +1,124 @@
+/*
+ * How a run ends, and what it checked on the way
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+
+#include <err.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "dice.h"
+#include "verdict.h"
+
+Tally *tally;
+
+static bool known_is_wrong;
+static int kernel_log, announcements = -1;
+
+static void open_announcements(void)
+{
+    /* By default the log takes only ten lines in five seconds. */
+    FILE *limit = fopen("/proc/sys/kernel/printk_devkmsg", "we");
+
+    if (limit) {
+        fputs("on\n", limit);
+        fclose(limit);
+    }
+    announcements = open("/dev/kmsg", O_WRONLY | O_CLOEXEC);
+}
+
+void verdict_init(bool strict, bool announce)
+{
+    known_is_wrong = strict;
+    tally = mmap(NULL, sizeof(*tally), PROT_READ | PROT_WRITE,
+                 MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (tally == MAP_FAILED) {
+        err(EXIT_CANNOT_RUN, "cannot map memory");
+    }
+    kernel_log = open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (kernel_log < 0) {
+        err(EXIT_CANNOT_RUN, "cannot open /dev/kmsg");
+    }
+    lseek(kernel_log, 0, SEEK_END);
+    if (announce) {
+        open_announcements();
+    }
+}
+
+void verdict_begin_case(uint64_t number)
+{
+    tally->number = number;
+    if (announcements >= 0) {
+        dprintf(announcements, "<2>random case %" PRIu64 "\n", number);
+    }
+}
+
+static void count_finding(const char *id)
+{
+    for (int i = 0; i < MAX_FINDINGS; i++) {
+        if (!tally->known[i].id || !strcmp(tally->known[i].id, id)) {
+            tally->known[i].id = id;
+            tally->known[i].seen++;
+            return;
+        }
+    }
+}
+
+void verdict_wrong(const char *finding, const char *kind, const char *format,
+                   ...)
+{
+    va_list args;
+
+    if (finding && !known_is_wrong) {
+        count_finding(finding);
+        return;
+    }
+    printf("wrong %" PRIu64 " %s: ", tally->number, finding ? finding : kind);
+    va_start(args, format);
+    vprintf(format, args);
+    va_end(args);
+    putchar('\n');
+    exit(EXIT_WRONG);
+}
+
+void verdict_check_kernel_log(void)
+{
+    static const char *const alarms[] = { "WARNING:", "BUG:", "UBSAN:",
+                                          "Oops" };
+    char record[2048];
+    ssize_t length;
+
+    /* Each read gives one record, "FIELDS;TEXT\n"; EPIPE means some were lost.
+     */
+    while ((length = read(kernel_log, record, sizeof(record) - 1)) > 0 ||
+           (length < 0 && errno == EPIPE)) {
+        record[length < 0 ? 0 : length] = '\0';
+        record[strcspn(record, "\n")] = '\0';
+        for (size_t i = 0; i < ARRAY_SIZE(alarms); i++) {
+            const char *alarm = strstr(record, alarms[i]);
+
+            if (alarm) {
+                verdict_wrong(NULL, "kernel", "%s", alarm);
+            }
+        }
+    }
+}
+
+void verdict_print_tally(void)
+{
+    for (int i = 0; i < MAX_FINDINGS && tally->known[i].id; i++) {
+        printf("known %s %" PRIu64 "\n", tally->known[i].id,
+               tally->known[i].seen);
+    }
+    printf("cases %" PRIu64 " counts %" PRIu64 " exact %" PRIu64
+           " refusals %" PRIu64 "\n",
+           tally->cases, tally->counts, tally->exact, tally->refusals);
+}

@@ -1,0 +1,154 @@
+/*
+ * Sending traffic, and asking the ledger what moved
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+
+#include <err.h>
+#include <inttypes.h>
+
+#include "family.h"
+#include "images/traffic-channel.h"
+#include "verdict.h"
+#include "wire.h"
+
+#define DEFAULT_PACKET 64
+
+/* No event counts more for a 4-byte word: its bytes, or it and a header. */
+#define MOST_PER_WORD 4
+
+static TrafficChannel channel;
+
+/* The part of the ledger's totals that is already accounted for. */
+static uint64_t known_words, known_cycles;
+
+static uint64_t ask(TrafficRequest query, TrafficUnit unit)
+{
+    TrafficStatus status;
+    uint64_t answer;
+
+    query.flags &= ~TRAFFIC_LATENCY;
+    query.unit = unit;
+    status = traffic_channel_query(&channel, &query, &answer);
+    if (status != TRAFFIC_STATUS_DONE) {
+        errx(EXIT_CANNOT_RUN, "ledger: %s", traffic_status_text(status));
+    }
+    return answer;
+}
+
+static uint64_t ask_total(TrafficUnit unit)
+{
+    const TrafficRequest memory = { 0 }, mmio = { .flags = TRAFFIC_MMIO };
+
+    return ask(memory, unit) + (machine.family->pcie ? ask(mmio, unit) : 0);
+}
+
+static void connect_once(void)
+{
+    TrafficMessage error;
+
+    if (channel.registers) {
+        return;
+    }
+    if (!traffic_channel_open(&channel, &error)) {
+        errx(EXIT_CANNOT_RUN, "%s", error.text);
+    }
+    known_words = ask_total(TRAFFIC_UNIT_WORDS);
+    known_cycles = ask_total(TRAFFIC_UNIT_CYCLES);
+}
+
+static uint16_t default_requester(void)
+{
+    for (int i = 0; i < machine.nr_functions; i++) {
+        if (!machine.functions[i].bridge) {
+            return machine.functions[i].bdf;
+        }
+    }
+    return 0;
+}
+
+static TrafficRequest make_request(const Traffic *traffic)
+{
+    return (TrafficRequest){
+        .flags = (traffic->write ? TRAFFIC_WRITE : TRAFFIC_READ) |
+                 (traffic->mmio ? TRAFFIC_MMIO : 0) | TRAFFIC_LATENCY |
+                 (machine.family->pcie ? TRAFFIC_DEVICE : TRAFFIC_AXI_ID),
+        .requester = traffic->requester == NONE ? default_requester()
+                                                : traffic->requester,
+        .size = traffic->bytes,
+        .packet = traffic->packet ? traffic->packet : DEFAULT_PACKET,
+        .latency = traffic->latency,
+        .over = traffic->over,
+    };
+}
+
+/* Sends it, and makes sure that the ledger has every byte and packet. */
+static void transfer(const TrafficRequest *request)
+{
+    uint64_t bytes = ask(*request, TRAFFIC_UNIT_BYTES);
+    uint64_t packets = ask(*request, TRAFFIC_UNIT_PACKETS);
+    TrafficStatus status = traffic_channel_start(&channel, request);
+
+    if (status == TRAFFIC_STATUS_RUNNING) {
+        status = traffic_channel_wait(&channel);
+    }
+    if (status != TRAFFIC_STATUS_DONE) {
+        errx(EXIT_CANNOT_RUN, "traffic: %s", traffic_status_text(status));
+    }
+    bytes = ask(*request, TRAFFIC_UNIT_BYTES) - bytes;
+    packets = ask(*request, TRAFFIC_UNIT_PACKETS) - packets;
+    if (bytes < request->size ||
+        packets < divide_up(request->size, request->packet)) {
+        verdict_wrong(NULL, "ledger",
+                      "%" PRIu64 " bytes were sent, but the ledger has %" PRIu64
+                      " in %" PRIu64 " packets",
+                      request->size, bytes, packets);
+    }
+}
+
+int wire_send(const Traffic *traffic, Flow flows[WIRE_FLOWS])
+{
+    TrafficRequest request = make_request(traffic);
+    Flow flow = {
+        .write = traffic->write,
+        .mmio = traffic->mmio,
+        .requester = request.requester,
+        .packet = request.packet,
+        .packets = request.size / request.packet,
+        .latency = request.latency,
+        /* Below a byte in a nanosecond, no link's peak rate stretches it. */
+        .duration = request.over >= request.size ? request.over : 0,
+    };
+    int nr = 0;
+
+    connect_once();
+    transfer(&request);
+    if (flow.packets) {
+        flows[nr++] = flow;
+    }
+    flow.packet = request.size % request.packet;
+    flow.packets = 1;
+    if (flow.packet) {
+        flows[nr++] = flow;
+    }
+    for (int i = 0; i < nr; i++) {
+        known_words += divide_up(flows[i].packet, 4) * flows[i].packets;
+        known_cycles += flows[i].latency * flows[i].packets;
+    }
+    return nr;
+}
+
+uint64_t wire_stray(void)
+{
+    uint64_t words, cycles;
+
+    connect_once();
+    words = ask_total(TRAFFIC_UNIT_WORDS) - known_words;
+    if (!words) {
+        return 0;
+    }
+    cycles = ask_total(TRAFFIC_UNIT_CYCLES) - known_cycles;
+    known_words += words;
+    known_cycles += cycles;
+    return words * MOST_PER_WORD + cycles;
+}

@@ -1,0 +1,428 @@
+/*
+ * Random cases for the Xeon IIO boxes and their free-running counters
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+
+#include <err.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "family.h"
+#include "verdict.h"
+#include "wire.h"
+
+enum {
+    UMASK = TERM_EVENT + 1,
+    EDGE,
+    INVERT,
+    THRESH,
+    CH_MASK,
+    FC_MASK
+};
+
+/* As on Skylake; probe() widens ch_mask for the others. */
+static Term terms[] = {
+    [TERM_EVENT] = { "event", 0, 0, 8 }, [UMASK] = { "umask", 0, 8, 8 },
+    [EDGE] = { "edge", 0, 18, 1 },       [INVERT] = { "inv", 0, 23, 1 },
+    [THRESH] = { "thresh", 0, 24, 12 },  [CH_MASK] = { "ch_mask", 0, 36, 8 },
+    [FC_MASK] = { "fc_mask", 0, 44, 3 }, { NULL },
+};
+
+static const Name names[] = { { NULL } };
+
+enum {
+    CLOCK = 0x01,
+    DEVICE_DATA = 0x83,
+    DEVICE_REQUESTS = 0x84,
+    CPU_DATA = 0xc0,
+    CPU_REQUESTS = 0xc1,
+    /* Not modelled, but bound to counters 2 and 3. */
+    BUFFER_OCCUPANCY = 0xd5,
+    FREE_RUNNING = 0xff,
+};
+
+enum {
+    UMASK_WRITE = 0x01,
+    UMASK_READ = 0x04,
+    UMASK_ANSWER = 0x80
+};
+
+/* The umasks of the free-running clock, and of port 0's inbound bandwidth. */
+enum {
+    FREE_CLOCK = 0x10,
+    FREE_IN = 0x20
+};
+
+typedef struct Variant {
+    unsigned model;
+    /* The slot of the root port that is part 0. */
+    unsigned first_slot;
+    unsigned parts, megahertz, bytes_per_tick;
+    /* The umask of port 0's outbound bandwidth, or 0. */
+    unsigned free_out;
+    /* How many free-running counters there are from 0x10, 0x20 and 0x30. */
+    unsigned free_counters[3];
+    bool has_answers;
+    /* The CPU's "read" data event counts what devices read instead. */
+    bool counts_completions;
+} Variant;
+
+static const Variant variants[] = {
+    { 0x55, 0, 4, 1000, 4, 0x24, { 1, 8, 8 }, false, false },
+    { 0x6a, 2, 8, 500, 32, 0, { 1, 8, 0 }, true, true },
+    { 0x6c, 2, 8, 500, 32, 0, { 1, 8, 0 }, true, true },
+    { 0x86, 0, 8, 500, 32, 0, { 1, 8, 0 }, true, true },
+    { 0x8f, 1, 8, 1000, 32, 0x30, { 1, 8, 8 }, true, false },
+};
+
+static const Variant *const skylake = &variants[0];
+static const Variant *variant;
+
+/* Where each PCI function's traffic is counted. */
+typedef struct Place {
+    int stack, socket, part;
+} Place;
+
+static Place places[MAX_FUNCTIONS];
+
+/* For each PMU, the N of its name, and whether it is a free-running one. */
+static struct {
+    int stack;
+    bool free_running;
+} boxes[MAX_PMUS];
+
+static bool is_free_running(const Pmu *pmu)
+{
+    return boxes[pmu - machine.pmus].free_running;
+}
+
+static Pmu *find_pmu(int stack, bool free_running)
+{
+    for (int i = 0; i < machine.nr_pmus; i++) {
+        if (boxes[i].stack == stack && boxes[i].free_running == free_running) {
+            return &machine.pmus[i];
+        }
+    }
+    return NULL;
+}
+
+static const Place *find_place(uint16_t bdf)
+{
+    return &places[machine_find_function(bdf) - machine.functions];
+}
+
+static int first_cpu(int socket)
+{
+    for (int cpu = 0; cpu < machine.nr_cpus; cpu++) {
+        if (machine.socket[cpu] == socket) {
+            return cpu;
+        }
+    }
+    return NONE;
+}
+
+/* With no mapping files, as on Sapphire Rapids, see whether the box counts. */
+static bool box_counts(Pmu *pmu, int cpu, const Function *function)
+{
+    Traffic traffic = { .write = true,
+                        .requester = function->bdf,
+                        .bytes = 64 };
+    Spec spec = { .pmu = pmu };
+    Reading reading = { 0 };
+    Flow flows[WIRE_FLOWS];
+    int fd;
+
+    spec_set(&spec, TERM_EVENT, DEVICE_DATA);
+    spec_set(&spec, UMASK, UMASK_WRITE);
+    spec_set(&spec, CH_MASK, 0xff);
+    spec_set(&spec, FC_MASK, 7);
+    fd = spec_open(&spec, pmu_type(pmu), 0, cpu, -1);
+    if (fd < 0) {
+        return false;
+    }
+    wire_send(&traffic, flows);
+    if (read(fd, &reading, sizeof(reading)) != sizeof(reading)) {
+        reading.count = 0;
+    }
+    close(fd);
+    return reading.count;
+}
+
+static bool box_watches(Pmu *pmu, int socket, const Function *function)
+{
+    char file[16], bus[16];
+    const char *text;
+
+    if (!pmu_read(find_pmu(0, false), "die0")) {
+        return box_counts(pmu, first_cpu(socket), function);
+    }
+    snprintf(file, sizeof(file), "die%d", socket);
+    snprintf(bus, sizeof(bus), "0000:%02x", function->root_port >> 8);
+    text = pmu_read(pmu, file);
+    return text && !strcmp(text, bus);
+}
+
+static Place locate(const Function *function)
+{
+    int slot = function->root_port >> 3 & 31;
+
+    for (int socket = 0; first_cpu(socket) != NONE; socket++) {
+        for (int i = 0; i < machine.nr_pmus; i++) {
+            if (!boxes[i].free_running &&
+                box_watches(&machine.pmus[i], socket, function)) {
+                return (Place){ boxes[i].stack, socket,
+                                slot - variant->first_slot };
+            }
+        }
+    }
+    errx(EXIT_CANNOT_RUN, "no IIO stack has root bus %02x",
+         function->root_port >> 8);
+}
+
+static void probe(void)
+{
+    const char *alias = sysfs_read("/sys/devices/system/cpu/modalias");
+    const char *model = alias ? strstr(alias, "mod") : NULL;
+
+    for (size_t i = 0; model && i < ARRAY_SIZE(variants); i++) {
+        if (variants[i].model == strtoul(model + strlen("mod"), NULL, 16)) {
+            variant = &variants[i];
+        }
+    }
+    if (!variant) {
+        errx(EXIT_CANNOT_RUN, "unknown Xeon model");
+    }
+    if (variant != skylake) {
+        terms[CH_MASK].width = 12;
+        terms[FC_MASK].shift = 48;
+    }
+    for (int i = 0; i < machine.nr_pmus; i++) {
+        const char *name = machine.pmus[i].name;
+
+        boxes[i].stack = atoi(strrchr(name, '_') + 1);
+        boxes[i].free_running = strstr(name, "free_running");
+    }
+    for (int i = 0; i < machine.nr_functions; i++) {
+        places[i] = machine.functions[i].bridge ? (Place){ NONE, NONE, 0 }
+                                                : locate(&machine.functions[i]);
+    }
+}
+
+static void draw_free_running(Dice *dice, int part, Spec *spec)
+{
+    bool out = variant->free_out && dice_percent(dice, 40);
+
+    if (dice_percent(dice, 20)) {
+        part = dice_below(dice, variant->parts);
+    }
+    spec_set(spec, TERM_EVENT, FREE_RUNNING);
+    spec_set(spec, UMASK,
+             dice_percent(dice, 15) ? FREE_CLOCK
+             : out                  ? variant->free_out + part
+                                    : FREE_IN + (unsigned)part);
+}
+
+static void draw_selection(Dice *dice, Spec *spec)
+{
+    static const uint8_t events[] = {
+        DEVICE_DATA, DEVICE_DATA,      DEVICE_DATA,     CPU_DATA,
+        CPU_DATA,    DEVICE_REQUESTS,  DEVICE_REQUESTS, CPU_REQUESTS,
+        CLOCK,       BUFFER_OCCUPANCY,
+    };
+    static const uint8_t umasks[] = { UMASK_WRITE, UMASK_READ,
+                                      UMASK_WRITE | UMASK_READ };
+
+    spec_set(spec, TERM_EVENT, dice_pick(dice, events));
+    spec_set(spec, UMASK, dice_pick(dice, umasks));
+    if (spec_get(spec, TERM_EVENT) == DEVICE_DATA && dice_percent(dice, 15)) {
+        spec_set(spec, UMASK, UMASK_ANSWER);
+    }
+}
+
+static void draw_event(Dice *dice, int requester, Step *step)
+{
+    const Place *place = find_place(requester);
+    Spec *spec = &step->spec;
+
+    spec->pmu = find_pmu(place->stack, dice_percent(dice, 15));
+    if (!spec->pmu || dice_percent(dice, 4)) {
+        spec->pmu = &machine.pmus[dice_below(dice, machine.nr_pmus)];
+    }
+    if (machine.socket[step->cpu] != place->socket && dice_percent(dice, 95)) {
+        step->cpu = first_cpu(place->socket);
+    }
+    if (is_free_running(spec->pmu)) {
+        draw_free_running(dice, place->part, spec);
+        return;
+    }
+    draw_selection(dice, spec);
+    spec_set(spec, CH_MASK,
+             dice_percent(dice, 60) ? BIT(place->part)
+                                    : dice_below(dice, BIT(variant->parts)));
+    spec_set(spec, FC_MASK, dice_percent(dice, 95) ? 7 : 0);
+}
+
+static void draw_relative(Dice *dice, Spec *spec)
+{
+    if (!is_free_running(spec->pmu) && dice_percent(dice, 70)) {
+        draw_selection(dice, spec);
+    }
+}
+
+static void draw_invalid(Dice *dice, Spec *spec)
+{
+    static const uint8_t absent[] = { 0x00, 0x11, 0x28, 0x38, 0x40 };
+
+    if (is_free_running(spec->pmu) && dice_percent(dice, 40)) {
+        draw_selection(dice, spec);
+    } else {
+        spec->config[0] = FREE_RUNNING;
+        spec_set(spec, UMASK,
+                 is_free_running(spec->pmu) || dice_percent(dice, 50)
+                     ? dice_pick(dice, absent)
+                     : FREE_IN);
+    }
+}
+
+/* Only Skylake's 36-bit counters are within reach, and only on guest time. */
+static void draw_overflow(Dice *dice, Traffic *traffic)
+{
+    bool wrap = !machine.host_clock && dice_percent(dice, 10);
+
+    traffic->bytes = (wrap ? 260 : 5) * GIB;
+    traffic->packet = 256;
+}
+
+static bool valid(const Spec *spec)
+{
+    unsigned umask = spec_get(spec, UMASK);
+    unsigned kind = umask / 0x10 - 1;
+
+    if (spec_get(spec, TERM_EVENT) != FREE_RUNNING) {
+        return !is_free_running(spec->pmu);
+    }
+    return is_free_running(spec->pmu) &&
+           kind < ARRAY_SIZE(variant->free_counters) &&
+           umask % 0x10 < variant->free_counters[kind];
+}
+
+static bool fits(const Event *const *events, int nr)
+{
+    int low = 0, high = 0;
+
+    for (int i = 0; i < nr; i++) {
+        unsigned code = spec_get(&events[i]->spec, TERM_EVENT);
+
+        low += code == DEVICE_DATA;
+        high += code == CPU_DATA || code == BUFFER_OCCUPANCY;
+    }
+    return !nr || is_free_running(events[0]->spec.pmu) ||
+           (nr <= 4 && low <= 2 && high <= 2);
+}
+
+static uint64_t hertz(const Spec *spec)
+{
+    bool clock = is_free_running(spec->pmu)
+                     ? spec_get(spec, UMASK) == FREE_CLOCK
+                     : spec_get(spec, TERM_EVENT) == CLOCK;
+
+    return clock ? variant->megahertz * UINT64_C(1000000) : 0;
+}
+
+static Range weigh_free_running(const Spec *spec, const Flow *flow, int part)
+{
+    bool inbound = flow->write != flow->mmio;
+    unsigned first = inbound ? FREE_IN : variant->free_out;
+    uint64_t bytes = divide_up(flow->packet, 4) * 4 * flow->packets;
+
+    if (!first || spec_get(spec, UMASK) != first + part) {
+        return exactly(0);
+    }
+    /* The counter may already be part of the way to its next tick. */
+    return (Range){ bytes / variant->bytes_per_tick,
+                    divide_up(bytes, variant->bytes_per_tick) };
+}
+
+static uint64_t weigh_packet(const Spec *spec, const Flow *flow)
+{
+    unsigned umask = spec_get(spec, UMASK);
+    bool selected = umask & (flow->write ? UMASK_WRITE : UMASK_READ);
+    uint64_t words = divide_up(flow->packet, 4);
+    uint64_t requests = divide_up(flow->packet, 64);
+
+    switch (spec_get(spec, TERM_EVENT)) {
+    case DEVICE_DATA:
+        if (flow->mmio) {
+            selected =
+                variant->has_answers && !flow->write && (umask & UMASK_ANSWER);
+        }
+        return selected ? words : 0;
+    case CPU_DATA:
+        if (variant->counts_completions && !flow->write) {
+            return selected && !flow->mmio ? words : 0;
+        }
+        return selected && flow->mmio ? words : 0;
+    case DEVICE_REQUESTS:
+        return selected && !flow->mmio ? requests : 0;
+    case CPU_REQUESTS:
+        return selected && flow->mmio ? requests : 0;
+    default:
+        return 0;
+    }
+}
+
+static Range weigh(Event *event, const Flow *flow)
+{
+    const Spec *spec = &event->spec;
+    const Place *place = find_place(flow->requester);
+
+    if (place->stack != boxes[spec->pmu - machine.pmus].stack ||
+        place->socket != machine.socket[event->cpu]) {
+        return exactly(0);
+    }
+    if (is_free_running(spec->pmu)) {
+        return weigh_free_running(spec, flow, place->part);
+    }
+    if (!(spec_get(spec, CH_MASK) & BIT(place->part)) ||
+        !spec_get(spec, FC_MASK)) {
+        return exactly(0);
+    }
+    return exactly(weigh_packet(spec, flow) * flow->packets);
+}
+
+/* Known findings */
+
+static const char *explain_count(const Event *event, uint64_t count,
+                                 Range expected)
+{
+    bool lost_whole_wraps =
+        count < expected.low &&
+        (count - expected.low) % BIT(36) <= expected.high - expected.low;
+
+    return variant == skylake && is_free_running(event->spec.pmu) &&
+                   lost_whole_wraps
+               ? "iio-freerun-wrap"
+               : NULL;
+}
+
+const Family xeon_family = {
+    .module = "intel_uncore",
+    .pmus = "uncore_iio_*",
+    .pcie = true,
+    .per_socket = true,
+    .counters = 4,
+    .terms = terms,
+    .names = names,
+    .probe = probe,
+    .draw_event = draw_event,
+    .draw_relative = draw_relative,
+    .draw_invalid = draw_invalid,
+    .draw_overflow = draw_overflow,
+    .valid = valid,
+    .fits = fits,
+    .hertz = hertz,
+    .weigh = weigh,
+    .explain_count = explain_count,
+};

@@ -1,4 +1,5 @@
 subdir('traffic')
+subdir('pci-traffic')
 subdir('job')
 subdir('imx8')
 subdir('hisi')

@@ -1,0 +1,2 @@
+system_ss.add(when: 'CONFIG_HISI_PCIE_PMU',
+              if_true: files('counter-set.c', 'pcie-pmu.c', 'topology.c'))

@@ -1,0 +1,56 @@
+/*
+ * HiSilicon PCIe PMU: one counter set, with its event and its filters
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+
+#ifndef HW_PMULAB_HISI_COUNTER_SET_H
+#define HW_PMULAB_HISI_COUNTER_SET_H
+
+#include "hw/pmulab/hisi/topology.h"
+#include "hw/pmulab/traffic/stream.h"
+
+typedef struct HisiCounterSet {
+    /* The ports of the PMU that this set belongs to. */
+    const HisiTopology *topology;
+
+    uint64_t control;
+    uint64_t cnt;
+    uint64_t ext_cnt;
+    bool overflowed;
+    bool masked;
+    bool triggered;
+} HisiCounterSet;
+
+extern const VMStateDescription vmstate_hisi_counter_set;
+
+void hisi_counter_set_reset(HisiCounterSet *set);
+
+/* Writes the bits of EVENT_CTRL that are in @mask. @pmu is for the log. */
+void hisi_counter_set_control(HisiCounterSet *set, uint64_t value,
+                              uint64_t mask, const char *pmu);
+
+/* Whether the selected event exists. If not, the counters ignore writes. */
+bool hisi_counter_set_supported(const HisiCounterSet *set);
+
+/* Appends the fields of the EVENT_CTRL value @control to @text. */
+void hisi_counter_set_describe(uint64_t control, GString *text);
+
+/* These two count only if the set is enabled; GLOBAL_CTRL is the caller's. */
+void hisi_counter_set_add_packets(HisiCounterSet *set, const TrafficFlow *flow,
+                                  uint64_t packets);
+void hisi_counter_set_add_ticks(HisiCounterSet *set, uint64_t ticks);
+
+/* When a flow in flight will fire the waiting trigger, or INT64_MAX. */
+int64_t hisi_counter_set_trigger_time(HisiCounterSet *set);
+
+/*
+ * A time to look at the set again, no later than the next overflow that the
+ * flows in flight will cause; INT64_MAX if they cause none.
+ */
+int64_t hisi_counter_set_overflow_time(HisiCounterSet *set);
+
+/* The same for the time counter, in ticks; UINT64_MAX if it is not running. */
+uint64_t hisi_counter_set_overflow_ticks(const HisiCounterSet *set);
+
+#endif

@@ -1,0 +1,308 @@
+/*
+ * The integrated I/O (IIO) stacks of every socket of an Intel Xeon server
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ *
+ * A stack is a PCIe root bus and a box of counters, which the CPUs of its
+ * socket reach through MSRs. This file wires the stacks to those MSRs and to
+ * the traffic stream. See docs/devices/xeon-iio.md.
+ */
+
+#include "qemu/osdep.h"
+#include "hw/boards.h"
+#include "hw/i386/msr.h"
+#include "hw/pci/pcie_port.h"
+#include "hw/pmulab/pci-traffic/root-port.h"
+#include "hw/pmulab/xeon/stack.h"
+#include "hw/pmulab/xeon/topology.h"
+#include "hw/qdev-properties.h"
+#include "hw/registerfields.h"
+#include "qapi/error.h"
+#include "qemu/log.h"
+#include "system/reset.h"
+#include "system/system.h"
+#include "trace.h"
+
+/* Byte n holds the root bus of stack n. */
+FIELD(CPU_BUS_NUMBER, VALID, 63, 1)
+
+#define TYPE_XEON_IIO "xeon-iio"
+OBJECT_DECLARE_SIMPLE_TYPE(XeonIio, XEON_IIO)
+
+/* A claimed run of MSRs. The accessing CPU selects the socket. */
+typedef struct XeonClaim {
+    XeonIio *iio;
+    unsigned stack;
+    XeonRegister kind;
+} XeonClaim;
+
+struct XeonIio {
+    DeviceState parent_obj;
+
+    char *variant_name;
+    XeonTopology topology;
+
+    const XeonVariant *variant;
+    XeonClaim claims[XEON_MAX_STACKS][XEON_REGISTER_KINDS];
+    TrafficSink sink;
+    Notifier machine_done;
+    /* From a root port's PCIDevice to its XeonStack. */
+    GHashTable *ports;
+
+    /* Socket by socket. */
+    XeonStack *stacks;
+    uint32_t stack_count;
+};
+
+static XeonStack *xeon_iio_stack(XeonIio *iio, unsigned socket, unsigned number)
+{
+    return &iio->stacks[socket * iio->variant->stacks + number];
+}
+
+static unsigned xeon_iio_socket_of(const CPUState *cpu)
+{
+    return current_machine->possible_cpus->cpus[cpu->cpu_index].props.socket_id;
+}
+
+static XeonStack *xeon_claim_stack(const XeonClaim *claim, const CPUState *cpu)
+{
+    return xeon_iio_stack(claim->iio, xeon_iio_socket_of(cpu), claim->stack);
+}
+
+static uint64_t xeon_claim_read(void *opaque, CPUState *cpu, uint32_t offset)
+{
+    const XeonClaim *claim = opaque;
+
+    return xeon_stack_read(xeon_claim_stack(claim, cpu), claim->kind, offset);
+}
+
+static void xeon_claim_write(void *opaque, CPUState *cpu, uint32_t offset,
+                             uint64_t value)
+{
+    const XeonClaim *claim = opaque;
+
+    xeon_stack_write(xeon_claim_stack(claim, cpu), claim->kind, offset, value);
+}
+
+static const X86MSROps xeon_claim_ops = {
+    .read = xeon_claim_read,
+    .write = xeon_claim_write,
+};
+
+static uint64_t xeon_iio_bus_number_read(void *opaque, CPUState *cpu,
+                                         uint32_t offset)
+{
+    XeonIio *iio = opaque;
+    unsigned index = xeon_iio_socket_of(cpu);
+    const XeonSocket *socket = &iio->topology.sockets[index];
+    uint64_t value = FIELD_DP64(0, CPU_BUS_NUMBER, VALID, socket->bus_valid);
+
+    for (unsigned i = 0; i < iio->variant->stacks; i++) {
+        if (socket->roots[i]) {
+            value = deposit64(value, i * BITS_PER_BYTE, BITS_PER_BYTE,
+                              pci_bus_num(socket->roots[i]));
+        }
+    }
+    trace_xeon_iio_bus_number_read(index, value, socket->bus_valid);
+    return value;
+}
+
+static void xeon_iio_bus_number_write(void *opaque, CPUState *cpu,
+                                      uint32_t offset, uint64_t value)
+{
+    qemu_log_mask(LOG_GUEST_ERROR, "xeon-iio: CPU_BUS_NUMBER is read-only\n");
+}
+
+static const X86MSROps xeon_iio_bus_number_ops = {
+    .read = xeon_iio_bus_number_read,
+    .write = xeon_iio_bus_number_write,
+};
+
+/* Other units' MSRs lie between ours, so each run is claimed by itself. */
+static bool xeon_iio_claim_msrs(XeonIio *iio, Error **errp)
+{
+    const XeonVariant *variant = iio->variant;
+
+    for (unsigned stack = 0; stack < variant->stacks; stack++) {
+        for (XeonRegister kind = 0; kind < XEON_REGISTER_KINDS; kind++) {
+            XeonClaim *claim = &iio->claims[stack][kind];
+            unsigned count = variant->runs[kind].count;
+
+            *claim = (XeonClaim){ iio, stack, kind };
+            if (count && !x86_msr_claim(xeon_variant_msr(variant, kind, stack),
+                                        count, &xeon_claim_ops, claim, errp)) {
+                return false;
+            }
+        }
+    }
+    return !variant->bus_msr ||
+           x86_msr_claim(variant->bus_msr, 1, &xeon_iio_bus_number_ops, iio,
+                         errp);
+}
+
+static void xeon_iio_count(TrafficSink *sink, const TrafficFlow *flow,
+                           uint64_t packets)
+{
+    XeonIio *iio = container_of(sink, XeonIio, sink);
+    PCIDevice *port = pci_root_port_of(flow->requester);
+    XeonStack *stack = g_hash_table_lookup(iio->ports, port);
+
+    if (stack) {
+        xeon_stack_count(stack, PCIE_PORT(port)->port, flow, packets);
+    }
+}
+
+/* A root port's number is the part of its stack that it counts on. */
+static bool xeon_iio_attach_ports(XeonIio *iio, XeonStack *stack, Error **errp)
+{
+    PCIBus *root = iio->topology.sockets[stack->socket].roots[stack->number];
+    const GPtrArray *ports = pci_root_ports();
+    unsigned long taken = 0;
+
+    for (unsigned i = 0; i < ports->len; i++) {
+        PCIDevice *port = g_ptr_array_index(ports, i);
+        const char *name = DEVICE(port)->id ?: port->name;
+        unsigned part = PCIE_PORT(port)->port;
+
+        if (pci_get_bus(port) != root) {
+            continue;
+        }
+        if (part >= iio->variant->parts) {
+            error_setg(errp, "%s: property 'port' must be 0 to %u on %s", name,
+                       iio->variant->parts - 1, iio->variant->name);
+            return false;
+        }
+        if (test_and_set_bit(part, &taken)) {
+            error_setg(errp,
+                       "%s: property 'port' is %u, which another root port on "
+                       "bus %02x has too",
+                       name, part, pci_bus_num(root));
+            return false;
+        }
+        g_hash_table_insert(iio->ports, port, stack);
+    }
+    return true;
+}
+
+static void xeon_iio_machine_done(Notifier *notifier, void *data)
+{
+    XeonIio *iio = container_of(notifier, XeonIio, machine_done);
+
+    for (unsigned i = 0; i < iio->stack_count; i++) {
+        xeon_iio_attach_ports(iio, &iio->stacks[i], &error_fatal);
+    }
+}
+
+static void xeon_iio_realize(DeviceState *dev, Error **errp)
+{
+    XeonIio *iio = XEON_IIO(dev);
+
+    if (!object_resolve_path_type("", TYPE_XEON_IIO, NULL)) {
+        error_setg(errp, "one xeon-iio serves all sockets; there are two");
+        return;
+    }
+    iio->variant = xeon_variant_find(iio->variant_name, errp);
+    if (!iio->variant ||
+        !xeon_topology_build(&iio->topology, iio->variant, OBJECT(dev), errp) ||
+        !xeon_iio_claim_msrs(iio, errp)) {
+        return;
+    }
+
+    iio->stack_count = iio->topology.socket_count * iio->variant->stacks;
+    iio->stacks = g_new(XeonStack, iio->stack_count);
+    for (unsigned i = 0; i < iio->stack_count; i++) {
+        iio->stacks[i] = (XeonStack){
+            .variant = iio->variant,
+            .socket = i / iio->variant->stacks,
+            .number = i % iio->variant->stacks,
+        };
+    }
+
+    iio->ports = g_hash_table_new(NULL, NULL);
+    iio->machine_done.notify = xeon_iio_machine_done;
+    qemu_add_machine_init_done_notifier(&iio->machine_done);
+
+    iio->sink.link = TRAFFIC_LINK_PCIE;
+    iio->sink.count = xeon_iio_count;
+    traffic_stream_add_sink(&iio->sink);
+
+    /* A device on no bus is not reset unless it asks. */
+    qemu_register_resettable(OBJECT(dev));
+}
+
+static void xeon_iio_reset_hold(Object *obj, ResetType type)
+{
+    XeonIio *iio = XEON_IIO(obj);
+
+    for (unsigned i = 0; i < iio->stack_count; i++) {
+        xeon_stack_reset(&iio->stacks[i]);
+    }
+}
+
+static const VMStateDescription vmstate_xeon_iio = {
+    .name = TYPE_XEON_IIO,
+    .version_id = 1,
+    .minimum_version_id = 1,
+    .fields =
+        (const VMStateField[]){
+            VMSTATE_UINT32_EQUAL(
+                stack_count, XeonIio,
+                "the variant or the number of sockets differs"),
+            VMSTATE_STRUCT_VARRAY_POINTER_UINT32(stacks, XeonIio, stack_count,
+                                                 vmstate_xeon_stack, XeonStack),
+            VMSTATE_END_OF_LIST(),
+        },
+};
+
+static const Property xeon_iio_variant_property =
+    DEFINE_PROP_STRING("variant", XeonIio, variant_name);
+
+/* Each socket N has these, with "socketN-" before the name. */
+static const Property xeon_socket_properties[] = {
+    DEFINE_PROP_STRING("buses", XeonSocket, bus_list),
+    DEFINE_PROP_UINT8("node-id", XeonSocket, node_id, XEON_NODE_ID_DEFAULT),
+    DEFINE_PROP_BOOL("bus-valid", XeonSocket, bus_valid, true),
+    DEFINE_PROP_BOOL("ubox", XeonSocket, ubox, true),
+};
+
+static void xeon_iio_class_set_props(DeviceClass *dc)
+{
+    static Property
+        properties[1 + XEON_MAX_SOCKETS * ARRAY_SIZE(xeon_socket_properties)];
+    Property *next = properties;
+
+    *next++ = xeon_iio_variant_property;
+    for (unsigned s = 0; s < XEON_MAX_SOCKETS; s++) {
+        for (size_t i = 0; i < ARRAY_SIZE(xeon_socket_properties); i++) {
+            *next = xeon_socket_properties[i];
+            next->name = g_strdup_printf("socket%u-%s", s, next->name);
+            next->offset += offsetof(XeonIio, topology.sockets[s]);
+            next++;
+        }
+    }
+    device_class_set_props_n(dc, properties, ARRAY_SIZE(properties));
+}
+
+static void xeon_iio_class_init(ObjectClass *klass, void *data)
+{
+    DeviceClass *dc = DEVICE_CLASS(klass);
+
+    dc->desc = "Intel Xeon IIO stacks and their performance counters";
+    dc->realize = xeon_iio_realize;
+    dc->vmsd = &vmstate_xeon_iio;
+    dc->hotpluggable = false;
+    xeon_iio_class_set_props(dc);
+    set_bit(DEVICE_CATEGORY_MISC, dc->categories);
+    RESETTABLE_CLASS(klass)->phases.hold = xeon_iio_reset_hold;
+}
+
+static const TypeInfo xeon_iio_types[] = {
+    {
+        .name = TYPE_XEON_IIO,
+        .parent = TYPE_DEVICE,
+        .instance_size = sizeof(XeonIio),
+        .class_init = xeon_iio_class_init,
+    },
+};
+
+DEFINE_TYPES(xeon_iio_types)

@@ -1,0 +1,38 @@
+/*
+ * Xeon IIO: which root bus belongs to which stack
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+
+#ifndef HW_PMULAB_XEON_TOPOLOGY_H
+#define HW_PMULAB_XEON_TOPOLOGY_H
+
+#include "hw/pmulab/xeon/variant.h"
+
+#define XEON_NODE_ID_DEFAULT UINT8_MAX
+
+typedef struct XeonSocket {
+    /* Properties */
+    char *bus_list;
+    uint8_t node_id;
+    bool bus_valid;
+    bool ubox;
+
+    /* NULL for a stack that is absent. */
+    PCIBus *roots[XEON_MAX_STACKS];
+} XeonSocket;
+
+typedef struct XeonTopology {
+    XeonSocket sockets[XEON_MAX_SOCKETS];
+    uint32_t socket_count;
+} XeonTopology;
+
+/*
+ * Checks the sockets' properties against the machine, then creates, as
+ * children of @owner, an expander for each root bus other than 00 and the
+ * variant's PCI functions. The bus of stack N on socket S is "socketS-iioN".
+ */
+bool xeon_topology_build(XeonTopology *topology, const XeonVariant *variant,
+                         Object *owner, Error **errp);
+
+#endif

@@ -1,0 +1,209 @@
+/*
+ * Xeon IIO: what differs between the generations
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ *
+ * The sources are Intel's event lists, Intel PCM and Linux's intel_uncore
+ * driver; docs/devices/xeon-iio.md says which values are assumptions.
+ */
+
+#include "qemu/osdep.h"
+#include "hw/pmulab/xeon/variant.h"
+#include "qapi/error.h"
+#include "qemu/bitops.h"
+
+#define MHZ 1000000
+
+static const uint16_t skx_boxes[] = {
+    0xa40, 0xa60, 0xa80, 0xaa0, 0xac0, 0xae0,
+};
+static const uint16_t icx_boxes[] = {
+    0xa50, 0xa70, 0xa90, 0xae0, 0xb00, 0xb20,
+};
+static const uint16_t icx_bandwidth[] = {
+    0xaa0, 0xab0, 0xac0, 0xb30, 0xb40, 0xb50,
+};
+/* For registers that repeat every 16 MSRs. */
+static const uint16_t every_16[XEON_MAX_STACKS] = {
+    0x00, 0x10, 0x20, 0x30, 0x40, 0x50, 0x60, 0x70, 0x80, 0x90, 0xa0, 0xb0,
+};
+
+static const XeonBoxBits skx_box_bits = {
+    .reset_controls = BIT(0),
+    .reset_counters = BIT(1),
+    .freeze = BIT(8),
+    /* Linux freezes without setting the freeze enable bit, 16. */
+    .inert = BIT(16) | BIT(17),
+};
+
+static const XeonBoxBits spr_box_bits = {
+    .freeze = BIT(0),
+    .reset_controls = BIT(8),
+    .reset_counters = BIT(9),
+};
+
+static const XeonEvent skx_events[] = {
+    { 0x83, 0x01, XEON_DEVICE_WRITE, 4 },
+    { 0x83, 0x04, XEON_DEVICE_READ, 4 },
+    { 0x84, 0x01, XEON_DEVICE_WRITE, 64 },
+    { 0x84, 0x04, XEON_DEVICE_READ, 64 },
+    { 0xc0, 0x01, XEON_CPU_WRITE, 4 },
+    { 0xc0, 0x04, XEON_CPU_READ, 4 },
+    { 0xc1, 0x01, XEON_CPU_WRITE, 64 },
+    { 0xc1, 0x04, XEON_CPU_READ, 64 },
+    {},
+};
+
+static const XeonEvent icx_events[] = {
+    { 0x83, 0x01, XEON_DEVICE_WRITE, 4 },
+    { 0x83, 0x04, XEON_DEVICE_READ, 4 },
+    { 0x83, 0x80, XEON_CPU_READ, 4 },
+    { 0x84, 0x01, XEON_DEVICE_WRITE, 64 },
+    { 0x84, 0x04, XEON_DEVICE_READ, 64 },
+    { 0xc0, 0x01, XEON_CPU_WRITE, 4 },
+    /* Here this is the completions that answer the device's reads. */
+    { 0xc0, 0x04, XEON_DEVICE_READ, 4 },
+    { 0xc1, 0x01, XEON_CPU_WRITE, 64 },
+    { 0xc1, 0x04, XEON_CPU_READ, 64 },
+    {},
+};
+
+static const XeonEvent spr_events[] = {
+    { 0x83, 0x01, XEON_DEVICE_WRITE, 4 }, { 0x83, 0x04, XEON_DEVICE_READ, 4 },
+    { 0x83, 0x80, XEON_CPU_READ, 4 },     { 0x84, 0x01, XEON_DEVICE_WRITE, 64 },
+    { 0x84, 0x04, XEON_DEVICE_READ, 64 }, { 0xc0, 0x01, XEON_CPU_WRITE, 4 },
+    { 0xc0, 0x04, XEON_CPU_READ, 4 },     { 0xc1, 0x01, XEON_CPU_WRITE, 64 },
+    { 0xc1, 0x04, XEON_CPU_READ, 64 },    {},
+};
+
+static const XeonConstraint skx_constraints[] = {
+    { 0x83, 0x3 }, { 0x88, 0xc }, { 0x95, 0xc }, { 0xc0, 0xc },
+    { 0xc5, 0xc }, { 0xd4, 0xc }, { 0xd5, 0xc }, {},
+};
+
+static const XeonConstraint icx_constraints[] = {
+    { 0x02, 0x3 }, { 0x03, 0x3 }, { 0x83, 0x3 }, { 0x88, 0xc },
+    { 0xc0, 0xc }, { 0xc5, 0xc }, { 0xd5, 0xc }, {},
+};
+
+static const XeonConstraint snr_constraints[] = {
+    { 0x83, 0x3 },
+    { 0xc0, 0xc },
+    { 0xd5, 0xc },
+    {},
+};
+
+static const uint8_t icx_mesh_ids[] = { 1, 2, 3, 4, 5, 0 };
+static const uint8_t snr_mesh_ids[] = { 4, 0, 3, 2, 1 };
+
+static const XeonVariant skx = {
+    .name = "skx",
+    .stacks = 6,
+    .parts = 4,
+    .runs[XEON_BOX_CTL] = { skx_boxes, 0, 1 },
+    .runs[XEON_CTR] = { skx_boxes, 1, XEON_COUNTERS },
+    .runs[XEON_IOCLK] = { skx_boxes, 5, 1 },
+    .runs[XEON_BOX_STATUS] = { skx_boxes, 7, 1 },
+    .runs[XEON_CTL] = { skx_boxes, 8, XEON_COUNTERS },
+    .runs[XEON_BW_IN] = { every_16, 0xb00, 4 },
+    .runs[XEON_BW_OUT] = { every_16, 0xb04, 4 },
+    .runs[XEON_UTIL] = { every_16, 0xb08, 8 },
+    .box = &skx_box_bits,
+    .ch_mask_bits = 8,
+    .fc_mask_shift = 44,
+    .events = skx_events,
+    .constraints = skx_constraints,
+    .clock_hz = 1000 * MHZ,
+    .free_running_bits = 36,
+    .bandwidth_unit = 4,
+    .buses = { "00:17:3a:5d", "80:85:ae:d7" },
+    .bus_msr = 0x300,
+    .ubox_id = 0x2014,
+    .ubox_on_first_bus = true,
+};
+
+static const XeonVariant icx = {
+    .name = "icx",
+    .stacks = 6,
+    .parts = 8,
+    .runs[XEON_BOX_CTL] = { icx_boxes, 0, 1 },
+    .runs[XEON_CTR] = { icx_boxes, 1, XEON_COUNTERS },
+    .runs[XEON_IOCLK] = { icx_boxes, 5, 1 },
+    .runs[XEON_BOX_STATUS] = { icx_boxes, 7, 1 },
+    .runs[XEON_CTL] = { icx_boxes, 8, XEON_COUNTERS },
+    .runs[XEON_BW_IN] = { icx_bandwidth, 0, 8 },
+    .box = &skx_box_bits,
+    .ch_mask_bits = 12,
+    .fc_mask_shift = 48,
+    .events = icx_events,
+    .constraints = icx_constraints,
+    .clock_hz = 500 * MHZ,
+    .free_running_bits = 48,
+    .bandwidth_unit = 32,
+    .buses = { "16:30:42:4a:64:00", "97:b0:c2:c9:e2:80" },
+    .ubox_id = 0x3450,
+    .mesh_ids = icx_mesh_ids,
+};
+
+static const XeonVariant snr = {
+    .name = "snr",
+    .stacks = 5,
+    .parts = 8,
+    .runs[XEON_BOX_CTL] = { every_16, 0x1e00, 1 },
+    .runs[XEON_CTR] = { every_16, 0x1e01, XEON_COUNTERS },
+    .runs[XEON_BOX_STATUS] = { every_16, 0x1e07, 1 },
+    .runs[XEON_CTL] = { every_16, 0x1e08, XEON_COUNTERS },
+    .runs[XEON_IOCLK] = { every_16, 0x1eac, 1 },
+    .runs[XEON_BW_IN] = { every_16, 0x1f00, 8 },
+    .box = &skx_box_bits,
+    .ch_mask_bits = 12,
+    .fc_mask_shift = 48,
+    .events = icx_events,
+    .constraints = snr_constraints,
+    .clock_hz = 500 * MHZ,
+    .free_running_bits = 48,
+    .bandwidth_unit = 32,
+    .buses = { "70:00:50:30:14", "f0:80:d0:b0:94" },
+    .ubox_id = 0x3460,
+    .mesh_ids = snr_mesh_ids,
+};
+
+static const XeonVariant spr = {
+    .name = "spr",
+    .stacks = 12,
+    .parts = 8,
+    .runs[XEON_BOX_CTL] = { every_16, 0x3000, 1 },
+    .runs[XEON_BOX_STATUS] = { every_16, 0x3001, 1 },
+    .runs[XEON_CTL] = { every_16, 0x3002, XEON_COUNTERS },
+    .runs[XEON_CTR] = { every_16, 0x3008, XEON_COUNTERS },
+    .runs[XEON_IOCLK] = { every_16, 0x340e, 1 },
+    .runs[XEON_BW_IN] = { every_16, 0x3800, 8 },
+    .runs[XEON_BW_OUT] = { every_16, 0x3808, 8 },
+    .box = &spr_box_bits,
+    .ch_mask_bits = 12,
+    .fc_mask_shift = 48,
+    .always_enabled = true,
+    .events = spr_events,
+    .constraints = icx_constraints,
+    .clock_hz = 1000 * MHZ,
+    .free_running_bits = 48,
+    .bandwidth_unit = 32,
+    .buses = { "00:15:37:59", "80:97:b7:d7" },
+    .discovery = true,
+};
+
+static const XeonVariant *const variants[] = { &skx, &icx, &snr, &spr };
+
+const XeonVariant *xeon_variant_find(const char *name, Error **errp)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+
+    for (size_t i = 0; i < ARRAY_SIZE(variants); i++) {
+        if (!g_strcmp0(name, variants[i]->name)) {
+            return variants[i];
+        }
+        g_string_append_printf(names, "%s%s", i ? ", " : "", variants[i]->name);
+    }
+    error_setg(errp, "property 'variant' must be one of %s", names->str);
+    return NULL;
+}

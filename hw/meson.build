@@ -1,5 +1,6 @@
 subdir('traffic')
 subdir('pci-traffic')
+subdir('cpu-traffic')
 subdir('job')
 subdir('imx8')
 subdir('hisi')

@@ -13,6 +13,7 @@
 #include "qemu/log.h"
 #include "qemu/timer.h"
 #include "hw/pci/pci_device.h"
+#include "hw/pmulab/cpu-traffic/cpu-traffic.h"
 #include "hw/pmulab/traffic/endpoint.h"
 #include "hw/pmulab/traffic/generator.h"
 #include "hw/pmulab/traffic/ledger.h"
@@ -54,6 +55,7 @@ struct TrafficGenerator {
     bool check_device;
     bool hold;
     uint32_t hold_ms;
+    CpuTraffic cpu;
 
     TrafficLink link;
     MemoryRegion bar;
@@ -302,7 +304,8 @@ static void generator_realize(PCIDevice *device, Error **errp)
         !settle_property("width", &s->width, kind->width, TRAFFIC_MAX_PACKET,
                          errp) ||
         !settle_property("packet", &s->packet, kind->packet, TRAFFIC_MAX_PACKET,
-                         errp)) {
+                         errp) ||
+        !cpu_traffic_realize(&s->cpu, errp)) {
         return;
     }
 
@@ -370,6 +373,10 @@ static const Property generator_properties[] = {
     DEFINE_PROP_BOOL("check-device", TrafficGenerator, check_device, true),
     DEFINE_PROP_BOOL("hold", TrafficGenerator, hold, false),
     DEFINE_PROP_UINT32("hold-ms", TrafficGenerator, hold_ms, 1000),
+    DEFINE_PROP_BOOL("cpu", TrafficGenerator, cpu.enabled, false),
+    DEFINE_PROP_STRING("cpu-cache", TrafficGenerator, cpu.cache_size),
+    DEFINE_PROP_UINT32("cpu-line", TrafficGenerator, cpu.line_size, 64),
+    DEFINE_PROP_UINT16("cpu-axi-id", TrafficGenerator, cpu.axi_id, 0),
 };
 
 static void generator_class_init(ObjectClass *klass, void *data)

@@ -21,6 +21,7 @@ typedef struct Slot {
 
 typedef struct Stream {
     QLIST_HEAD(, TrafficSink) sinks;
+    NotifierList pollers;
     /* A sink's callback is running. */
     bool settling;
     /* A callback has changed something, so the sinks must hear again. */
@@ -143,6 +144,7 @@ int64_t traffic_stream_settle(void)
     }
     now = MAX(qemu_clock_get_ns(QEMU_CLOCK_VIRTUAL), stream.time);
     stream.settling = true;
+    notifier_list_notify(&stream.pollers, NULL);
     do {
         step_to(next_stop(now));
     } while (stream.time < now);
@@ -362,6 +364,11 @@ void traffic_stream_add_sink(TrafficSink *sink)
 {
     traffic_stream_init();
     QLIST_INSERT_HEAD(&stream.sinks, sink, next);
+}
+
+void traffic_stream_add_poller(Notifier *poller)
+{
+    notifier_list_add(&stream.pollers, poller);
 }
 
 void traffic_stream_remove_sink(TrafficSink *sink)

@@ -11,6 +11,7 @@
 #ifndef HW_PMULAB_TRAFFIC_STREAM_H
 #define HW_PMULAB_TRAFFIC_STREAM_H
 
+#include "qemu/notify.h"
 #include "qemu/queue.h"
 
 typedef enum TrafficLink {
@@ -83,6 +84,12 @@ void traffic_stream_init(void);
 
 void traffic_stream_add_sink(TrafficSink *sink);
 void traffic_stream_remove_sink(TrafficSink *sink);
+
+/*
+ * For a source that gathers packets where it cannot post them: @poller is
+ * notified at the start of each settle, and posts what it has.
+ */
+void traffic_stream_add_poller(Notifier *poller);
 
 /* Whether anything counts the traffic on @link. */
 bool traffic_stream_has_sink(TrafficLink link);

@@ -6,8 +6,8 @@
 
 #include "qemu/osdep.h"
 #include "qemu/bswap.h"
-#include "qobject/qdict.h"
 #include "nvme-host.h"
+#include "state-file.h"
 
 #define EVENT_REQUEST_ID 0x1234
 #define PATTERN 0x0123456789abcdefULL
@@ -22,43 +22,19 @@ static QTestState *start(const char *more)
                        disk, more, messages);
 }
 
-static bool migration_succeeds(QTestState *qts)
-{
-    for (;; g_usleep(1000)) {
-        g_autoptr(QDict) info =
-            qtest_qmp_assert_success_ref(qts, "{'execute': 'query-migrate'}");
-        const char *status = qdict_get_try_str(info, "status") ?: "";
-
-        if (g_str_equal(status, "completed") || g_str_equal(status, "failed")) {
-            return g_str_equal(status, "completed");
-        }
-    }
-}
-
-static bool save(QTestState *qts)
-{
-    g_autofree char *uri = g_strconcat("file:", state, NULL);
-
-    qtest_qmp_assert_success(
-        qts, "{'execute': 'migrate', 'arguments': {'uri': %s}}", uri);
-    return migration_succeeds(qts);
-}
-
 static void move_to_new_qemu(NvmeHost *host)
 {
-    g_autofree char *incoming = g_strconcat(" -incoming file:", state, NULL);
-
-    g_assert_true(save(host->qts));
+    g_assert_true(state_file_save(host->qts, state));
     qtest_quit(host->qts);
-    host->qts = start(incoming);
-    g_assert_true(migration_succeeds(host->qts));
+    host->qts = start(" -incoming defer");
+    state_file_load(host->qts, state);
 }
 
 static void assert_refused(QTestState *qts, const char *reason)
 {
     g_autofree char *text = NULL;
 
-    g_assert_false(save(qts));
+    g_assert_false(state_file_save(qts, state));
     g_assert_true(g_file_get_contents(messages, &text, NULL, NULL));
     g_assert_nonnull(strstr(text, reason));
 }
@@ -143,7 +119,7 @@ static void test_busy(void)
     for (int i = 0; i < NVME_HOST_DEPTH; i++) {
         nvme_host_complete(&host, NVME_HOST_IO);
     }
-    g_assert_true(save(host.qts));
+    g_assert_true(state_file_save(host.qts, state));
     qtest_quit(host.qts);
 }
 

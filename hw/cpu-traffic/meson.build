@@ -1,0 +1,4 @@
+system_ss.add(when: 'CONFIG_PMULAB_TRAFFIC', if_true: files(
+  'cpu-traffic.c',
+  'llc.c',
+))

@@ -1,0 +1,7 @@
+pmulab_qtests += {
+  'cpu-traffic-test': {
+    'arch': 'aarch64',
+    'suite': 'qtest',
+    'sources': files('cpu-traffic-test.c', '../hooks/state-file.c'),
+  },
+}

@@ -1,0 +1,12 @@
+pmulab_qtests += {
+  'imx8-ddr-pmu-test': {
+    'arch': 'aarch64',
+    'suite': 'qtest',
+    'sources': files('pmu.c', 'reference.c', 'registers-test.c'),
+  },
+  'imx8-ddr-driver-test': {
+    'arch': 'aarch64',
+    'suite': 'driver',
+    'sources': files('pmu.c', 'driver-test.c'),
+  },
+}

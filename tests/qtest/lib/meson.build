@@ -1,2 +1,2 @@
 # Linked into every qtest.
-pmulab_qtest_lib = files('bench.c')
+pmulab_qtest_lib = files('bench.c', 'guest.c')

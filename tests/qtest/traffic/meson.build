@@ -1,0 +1,7 @@
+pmulab_qtests += {
+  'traffic-generator-test': {
+    'arch': 'aarch64',
+    'suite': 'qtest',
+    'sources': files('generator-test.c'),
+  },
+}

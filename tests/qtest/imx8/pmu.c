@@ -1,0 +1,33 @@
+/*
+ * The i.MX8 DDR PMU as its tests know it, apart from the model's headers
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+
+#include "qemu/osdep.h"
+#include "pmu.h"
+
+#define GICD_ISPENDR 0x08000200
+
+uint32_t pmu_read(QTestState *qts, unsigned offset)
+{
+    return qtest_readl(qts, PMU_BASE + offset);
+}
+
+void pmu_write(QTestState *qts, unsigned offset, uint32_t value)
+{
+    qtest_writel(qts, PMU_BASE + offset, value);
+}
+
+void pmu_start(QTestState *qts, int n, uint32_t fields)
+{
+    pmu_write(qts, CNTL(n), 0);
+    pmu_write(qts, CNTL(n), fields | EN | CLEAR);
+}
+
+bool pmu_irq(QTestState *qts)
+{
+    unsigned id = 32 + PMU_SPI;
+
+    return qtest_readl(qts, GICD_ISPENDR + id / 32 * 4) >> id % 32 & 1;
+}

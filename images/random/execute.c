@@ -106,6 +106,10 @@ static void send_traffic(const Traffic *traffic)
     }
     start = machine_now();
     nr = wire_send(traffic, flows);
+    if (traffic->latency >= BIT(63)) {
+        /* Traffic that passes while a driver reloads a counter is lost. */
+        machine_sleep((machine.host_clock ? 100 : 2) * MILLISECOND);
+    }
     oracle_wait(machine_now() - start);
     if (event) {
         bystander_stop_watcher();

@@ -199,24 +199,55 @@ static void add_reserved(Draft *draft)
     emit_open(draft, &step, true);
 }
 
-static void add_traffic(Draft *draft)
+static void draw_shape(Draft *draft, Traffic *traffic)
 {
     /* Few values, since the ledger keeps a row for each combination. */
     static const unsigned packets[] = { 4, 16, 30, 64, 64, 128, 256, 1024 };
-    static const unsigned latencies[] = { 0, 7, 900 };
-    static const unsigned paces[] = { 2, 10, 25 };
+    static const unsigned latencies[] = { 0, 7, 7, 900 };
     Dice *dice = &draft->dice;
-    Step step = step_new(STEP_TRAFFIC);
-    Traffic *traffic = &step.traffic;
-    uint64_t count = 1 + dice_below(dice, BIT(dice_below(dice, 14)));
 
     traffic->write = dice_percent(dice, 50);
     traffic->requester = draw_requester(draft);
     traffic->packet = dice_pick(dice, packets);
     if (machine.family->pcie) {
-        traffic->mmio = dice_percent(dice, 35);
+        traffic->mmio = dice_percent(dice, 40);
         traffic->latency = dice_pick(dice, latencies);
     }
+}
+
+static bool would_count(const Step *open, const Traffic *traffic)
+{
+    Event event = { .spec = open->spec, .cpu = open->cpu };
+    Flow flow = {
+        .write = traffic->write,
+        .mmio = traffic->mmio,
+        .requester = traffic->requester,
+        .packet = traffic->packet,
+        .packets = 1,
+        .latency = traffic->latency,
+    };
+
+    return open->spec.pmu->kind == PMU_UNCORE &&
+           machine.family->weigh(&event, &flow).high;
+}
+
+static void add_traffic(Draft *draft)
+{
+    static const unsigned paces[] = { 2, 10, 25 };
+    Dice *dice = &draft->dice;
+    Step step = step_new(STEP_TRAFFIC);
+    Traffic *traffic = &step.traffic;
+    uint64_t scale = BIT(dice_below(dice, 14));
+    uint64_t count = 1 + dice_below(dice, scale);
+    int aim = dice_percent(dice, 75) ? draw_live(draft) : NONE;
+    int tries = 12;
+
+    /* Mostly aim at an event, or nearly every count would be 0. */
+    do {
+        draw_shape(draft, traffic);
+    } while (aim != NONE && --tries &&
+             !would_count(&draft->opened[aim], traffic));
+
     /* Taking turns for seconds on end would cost more than it could find. */
     if (!draft->crowded && dice_percent(dice, 6)) {
         machine.family->draw_overflow(dice, traffic);
@@ -363,4 +394,5 @@ void generate_case(uint64_t seed, uint64_t number, StepSink *sink)
     for (int left = 4 + dice_below(&draft.dice, 16); left; left--) {
         add_any(&draft);
     }
+    add_traffic(&draft);
 }

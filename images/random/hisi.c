@@ -340,6 +340,14 @@ static const char *explain_count(const Event *event, uint64_t count,
     return NULL;
 }
 
+static const char *explain_open(const Event *const *group, int nr, bool opened)
+{
+    return !opened && group[0]->leader->spec.pmu->kind == PMU_SOFTWARE &&
+                   count_sets(group, nr - 1) == SETS
+               ? "hisi-software-leader"
+               : NULL;
+}
+
 const Family hisi_family = {
     .module = "hisi_pcie_pmu",
     .pmus = "hisi_pcie*_core*",
@@ -358,4 +366,5 @@ const Family hisi_family = {
     .weigh = weigh,
     .notice = notice,
     .explain_count = explain_count,
+    .explain_open = explain_open,
 };

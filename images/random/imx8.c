@@ -243,6 +243,14 @@ static bool is_misread(const Spec *spec)
     return spec->config[0] >> 8 && (is_cycles(spec) || is_filtered(spec));
 }
 
+/* The DXL's driver copies config2 over the port and channel for writes. */
+static bool is_misrouted(const Spec *spec)
+{
+    return variant->filter == FILTER_PER_COUNTER &&
+           spec_get(spec, TERM_EVENT) == AXID_WRITE &&
+           (spec->config[2] & 0xf00);
+}
+
 static void notice(Action action, Event *subject, Event *other)
 {
     if (is_misread(&subject->spec)) {
@@ -271,7 +279,7 @@ static const char *explain_count(const Event *event, uint64_t count,
 {
     const Spec *spec = &event->spec;
 
-    if (is_misread(spec)) {
+    if (is_misread(spec) || is_misrouted(spec)) {
         return "imx8-reserved-config";
     }
     if (count > expected.high) {
@@ -304,7 +312,7 @@ static const char *explain_open(const Event *const *group, int nr, bool opened)
         }
     }
     return opened && filters_agree(group, nr) && !fits(group, nr)
-               ? "imx8-group-size"
+               ? "imx8-oversized-group"
                : NULL;
 }
 

@@ -285,7 +285,8 @@ void oracle_reset(Event *event, uint64_t start)
 {
     notice(ACTION_READ, event);
     event->last.count = 0;
-    event->interval = (Interval){ .start = start };
+    event->interval =
+        (Interval){ .start = start, .moved = event->interval.moved };
 }
 
 void oracle_watch(Event *event)
@@ -366,6 +367,7 @@ void oracle_offline(int cpu)
                           home->name, cpu);
         } else {
             event->cpu = owner;
+            event->interval.moved = true;
             event->moved_disabled |= !event->active;
         }
     }
@@ -407,9 +409,9 @@ static Range expect_time(const Event *event, uint64_t hertz)
 static Range expect_share(const Event *event, uint64_t on, uint64_t off)
 {
     const Interval *interval = &event->interval;
-    Range range = { 0, on ? interval->traffic.high : 0 };
+    Range range = { 0, interval->traffic.high };
 
-    for (int i = 0; on && i < interval->nr_paced; i++) {
+    for (int i = 0; i < interval->nr_paced; i++) {
         Range weight = interval->paced[i].weight;
         uint64_t whole = interval->paced[i].duration;
         uint64_t most = whole - whole / 10;
@@ -471,7 +473,7 @@ void oracle_read(Event *event, const Reading *reading, uint64_t start)
     notice(ACTION_READ, event);
     enabled = reading->enabled - event->last.enabled;
     running = reading->running - event->last.running;
-    if (running != enabled && !excused) {
+    if (running != enabled && !excused && !event->interval.moved) {
         verdict_wrong(NULL, "unscheduled",
                       "%c ran for %" PRIu64 " of %" PRIu64
                       " ns, with room for every event",

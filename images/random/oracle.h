@@ -41,6 +41,8 @@ typedef struct Interval {
     uint64_t on, off;
     /* All traffic while active, whether it counts or not. */
     uint64_t bytes;
+    /* It changed CPU, during which a member waits for its leader. */
+    bool moved;
     Range traffic;
     /* The part of that which came at a steady rate. */
     struct {

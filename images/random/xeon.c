@@ -403,7 +403,7 @@ static const char *explain_count(const Event *event, uint64_t count,
 
     return variant == skylake && is_free_running(event->spec.pmu) &&
                    lost_whole_wraps
-               ? "iio-freerun-wrap"
+               ? "iio-bandwidth-wrap"
                : NULL;
 }
 

@@ -1,0 +1,75 @@
+/*
+ * Seeded random abuse of a model's registers
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ *
+ * A model's file describes its machine and its registers, and calls
+ * fuzz_main(). That mixes in traffic, clock jumps, resets and saves.
+ */
+
+#ifndef TESTS_PMULAB_FUZZ_H
+#define TESTS_PMULAB_FUZZ_H
+
+#include "../lib/bench.h"
+
+/* Arm's virt machine, and where it has its PCI spaces. */
+#define VIRT "-M virt,highmem=off -cpu cortex-a53 -m 16M "
+#define VIRT_ECAM 0x3f000000
+#define VIRT_PCI_MEMORY 0x10000000
+#define VIRT_RAM 0x40000000
+
+#define CONFIG(ecam, bus, slot) \
+    ((uint64_t)(ecam) + ((bus) << 20 | (slot) << 15))
+
+typedef struct Fuzz {
+    QTestState *qts;
+    /* An index into the model's variants. */
+    int variant;
+} Fuzz;
+
+typedef struct FuzzModel {
+    const char *name;
+    int variants;
+    const char *(*variant_name)(int variant);
+    /* QEMU's arguments, which include a generator. The caller frees them. */
+    char *(*arguments)(int variant);
+
+    /* Does firmware's job. Also called to repair what random writes broke. */
+    void (*set_up)(Fuzz *fuzz);
+    /* One access to anywhere in or near the registers. */
+    void (*poke)(Fuzz *fuzz);
+    /* Optional: one access to PCI configuration space. */
+    void (*poke_config)(Fuzz *fuzz);
+    /* Writes that a driver might make, since chance seldom starts a count. */
+    void (*program)(Fuzz *fuzz);
+    /* Passes every register to fuzz_observe(). */
+    void (*observe)(Fuzz *fuzz);
+    /* Appends the options of "traffic" that choose a requester. */
+    void (*requester)(Fuzz *fuzz, GString *words);
+} FuzzModel;
+
+int fuzz_main(int argc, char **argv, const FuzzModel *model);
+
+/* All chance must come from these. */
+uint64_t fuzz_below(uint64_t limit);
+bool fuzz_one_in(uint64_t n);
+
+/* Any value, but often a small one or one next to a power of two. */
+uint64_t fuzz_value(void);
+
+#define FUZZ_PICK(array) ((array)[fuzz_below(ARRAY_SIZE(array))])
+
+/* A value that the guest has seen, which a save must not have changed. */
+void fuzz_observe(uint64_t value);
+
+/* A read or a write, of any size and alignment, that starts in a range. */
+void fuzz_poke(Fuzz *fuzz, uint64_t base, uint64_t size);
+
+/* The same in a function's configuration space. */
+void fuzz_poke_config(Fuzz *fuzz, uint64_t config);
+
+/* Places a BAR, and turns on memory decoding and bus mastering. */
+void fuzz_enable_function(Fuzz *fuzz, uint64_t config, int bar,
+                          uint32_t address);
+
+#endif

@@ -1,0 +1,80 @@
+/*
+ * The guest's init
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+
+#ifndef IMAGES_INIT_INIT_H
+#define IMAGES_INIT_INIT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <sys/ioctl.h>
+
+#include "images/protocol.h"
+
+#define BENCH_DEVICE "/sys/bus/pci/devices/0000:00:" BENCH_SLOT
+
+typedef struct Job {
+    JobSetup setup;
+    /* Lists that end in NULL. */
+    char **arguments;
+    char **modules;
+    struct winsize window;
+    /* Input that was at hand when the job was written. */
+    const char *input;
+    size_t input_length;
+    bool input_ended;
+} Job;
+
+/* util.c */
+
+/* Says why on the console, where the host looks for it, and ends the guest. */
+_Noreturn void fail(const char *format, ...)
+    __attribute__((format(printf, 1, 2)));
+void *reallocate(void *memory, size_t size);
+bool write_all(int fd, const void *data, size_t length);
+/* A small file's first line, or "", valid until the next call. */
+const char *read_line(const char *path);
+/* The first path that matches, or NULL, valid until the next call. */
+const char *find_path(const char *pattern);
+/* The same, waiting a bounded time for one to appear. */
+const char *await_path(const char *pattern);
+
+/* system.c */
+
+void system_start(void);
+void system_await_disks(void);
+void system_set_date_and_seed(const JobSetup *setup);
+void system_load_module(const char *path);
+void system_start_network(void);
+void system_mount_share(void);
+
+/* job.c */
+
+/* False if the machine has no job device. */
+bool job_open(void);
+/* Pauses the machine and returns when the host has resumed it. */
+void job_pause(void);
+/* Also creates the job's files and sets its environment. */
+void job_read(Job *job);
+
+/* port.c */
+
+extern int port_fd;
+/* Does nothing if the port is open, or unless @required, has no driver yet. */
+void port_open(bool required);
+void port_send(FrameType type, const void *data, size_t length);
+/* Reads one frame into @data, which holds FRAME_MAX bytes. */
+FrameHeader port_receive(void *data);
+
+/* command.c */
+
+/* Runs the job's command, relaying its streams, and returns its status. */
+int command_run(const Job *job);
+
+/* coverage.c */
+
+void coverage_send(void);
+
+#endif

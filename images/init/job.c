@@ -1,0 +1,150 @@
+/*
+ * Reading the job from the job device
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "hw/job/regs.h"
+#include "images/init/init.h"
+
+static volatile uint32_t *registers;
+static volatile uint64_t *window;
+
+static void *map_bar(const char *path, size_t size)
+{
+    int fd = open(path, O_RDWR);
+    void *bar = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+
+    if (bar == MAP_FAILED) {
+        fail("cannot map %s: %s", path, strerror(errno));
+    }
+    close(fd);
+    return bar;
+}
+
+bool job_open(void)
+{
+    int fd;
+
+    if (!find_path("/sys/bus/pci/devices/*")) {
+        fail("no PCI bus: the kernel needs CONFIG_PCI and, on arm64, "
+             "CONFIG_PCI_HOST_GENERIC");
+    }
+    if (strtoul(read_line(BENCH_DEVICE ".0/device"), NULL, 0) !=
+        JOB_DEVICE_ID) {
+        return false;
+    }
+    fd = open(BENCH_DEVICE ".0/enable", O_WRONLY);
+    write_all(fd, "1", 1);
+    close(fd);
+    registers = map_bar(BENCH_DEVICE ".0/resource0", getpagesize());
+    window = map_bar(BENCH_DEVICE ".0/resource1", JOB_WINDOW_SIZE);
+    return true;
+}
+
+void job_pause(void)
+{
+    registers[JOB_PAUSE / 4] = 1;
+    while (registers[JOB_PAUSE / 4]) {
+        /* The CPU runs on for a few instructions before it stops. */
+    }
+}
+
+/* Device memory takes only aligned accesses, so memcpy() will not do. */
+static char *fetch(size_t *size)
+{
+    uint64_t *data = NULL;
+    uint32_t length;
+
+    if (!registers[JOB_PRESENT / 4]) {
+        fail("the job device has no job");
+    }
+    *size = 0;
+    do {
+        registers[JOB_OFFSET / 4] = *size;
+        length = registers[JOB_LENGTH / 4];
+        data = reallocate(data, *size + length + sizeof(*data));
+        for (size_t i = 0; i * sizeof(*data) < length; i++) {
+            data[*size / sizeof(*data) + i] = window[i];
+        }
+        *size += length;
+    } while (length == JOB_WINDOW_SIZE);
+    return (char *)data;
+}
+
+static char **append(char **list, char *item)
+{
+    size_t length = 0;
+
+    while (list && list[length]) {
+        length++;
+    }
+    list = reallocate(list, (length + 2) * sizeof(*list));
+    list[length] = item;
+    list[length + 1] = NULL;
+    return list;
+}
+
+static void create_file(const char *frame, size_t length)
+{
+    size_t skip = strlen(frame) + 1;
+    int fd = open(frame, O_WRONLY | O_CREAT | O_TRUNC, 0755);
+
+    if (fd < 0 || !write_all(fd, frame + skip, length - skip)) {
+        fail("cannot write %s: %s", frame, strerror(errno));
+    }
+    close(fd);
+}
+
+void job_read(Job *job)
+{
+    size_t size;
+    char *next = fetch(&size);
+    const char *end = next + size;
+
+    *job = (Job){ .modules = append(NULL, NULL) };
+    while (next < end) {
+        char *data = next + sizeof(FrameHeader);
+        FrameHeader header;
+
+        memcpy(&header, next, sizeof(header));
+        next = data + header.length;
+        switch (header.type) {
+        case FRAME_SETUP:
+            memcpy(&job->setup, data, sizeof(job->setup));
+            break;
+        case FRAME_ARGUMENT:
+            job->arguments = append(job->arguments, data);
+            break;
+        case FRAME_ENVIRONMENT:
+            putenv(data);
+            break;
+        case FRAME_FILE:
+            create_file(data, header.length);
+            break;
+        case FRAME_MODULE:
+            job->modules = append(job->modules, data);
+            break;
+        case FRAME_WINDOW:
+            memcpy(&job->window, data, sizeof(job->window));
+            break;
+        case FRAME_STDIN:
+            if (header.length) {
+                job->input = data;
+                job->input_length = header.length;
+            } else {
+                job->input_ended = true;
+            }
+            break;
+        default:
+            fail("the job has a frame of unknown type %u", header.type);
+        }
+    }
+}

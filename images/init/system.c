@@ -1,0 +1,185 @@
+/*
+ * Setting up the guest: file systems, clock, modules, network and share
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+
+#include <arpa/inet.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <glob.h>
+#include <limits.h>
+#include <linux/random.h>
+#include <net/if.h>
+#include <net/route.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mount.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/time.h>
+#include <sys/utsname.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "images/init/init.h"
+
+static void mount_or_fail(const char *type, const char *path,
+                          const char *option)
+{
+    mkdir(path, 0755);
+    if (mount(type, path, type, 0, NULL) < 0 && option) {
+        fail("cannot mount %s: the kernel needs %s", path, option);
+    }
+}
+
+static struct sockaddr ipv4(const char *text)
+{
+    union {
+        struct sockaddr any;
+        struct sockaddr_in in;
+    } address = { .in.sin_family = AF_INET };
+
+    inet_pton(AF_INET, text, &address.in.sin_addr);
+    return address.any;
+}
+
+static bool network_ioctl(unsigned long request, void *argument)
+{
+    int fd = socket(AF_INET, SOCK_DGRAM, 0);
+    bool done = ioctl(fd, request, argument) == 0;
+
+    close(fd);
+    return done;
+}
+
+void system_start(void)
+{
+    struct ifreq loopback = { .ifr_name = "lo", .ifr_flags = IFF_UP };
+    struct utsname names;
+    char path[PATH_MAX];
+    pid_t installer;
+
+    mount_or_fail("proc", "/proc", "CONFIG_PROC_FS");
+    mount_or_fail("sysfs", "/sys", "CONFIG_SYSFS");
+    mount_or_fail("devtmpfs", "/dev", "CONFIG_DEVTMPFS");
+    mount_or_fail("devpts", "/dev/pts", NULL);
+    mount_or_fail("debugfs", "/sys/kernel/debug", NULL);
+    uname(&names);
+    snprintf(path, sizeof(path), "/lib/modules/%s", names.release);
+    if (symlink("/proc/self/fd", "/dev/fd") < 0 ||
+        symlink("fd/0", "/dev/stdin") < 0 ||
+        symlink("fd/1", "/dev/stdout") < 0 ||
+        symlink("fd/2", "/dev/stderr") < 0 ||
+        symlink(GUEST_MODULES, path) < 0 || sethostname("pmulab", 6) < 0 ||
+        chdir("/root") < 0) {
+        fail("cannot set up the root file system: %s", strerror(errno));
+    }
+    network_ioctl(SIOCSIFFLAGS, &loopback);
+
+    installer = fork();
+    if (installer == 0) {
+        execl("/bin/busybox", "busybox", "--install", "-s", "/bin", NULL);
+        _exit(1);
+    }
+    waitpid(installer, NULL, 0);
+
+    clearenv();
+    setenv("PATH", "/usr/local/bin:/usr/bin:/bin", 1);
+    setenv("HOME", "/root", 1);
+    setenv("PERF_PAGER", "cat", 1);
+}
+
+/* The NVMe driver finds a controller's disk some time after it binds. */
+void system_await_disks(void)
+{
+    glob_t bound;
+
+    if (glob("/sys/bus/pci/drivers/nvme/0000:*", 0, NULL, &bound) != 0) {
+        return;
+    }
+    for (size_t i = 0; i < bound.gl_pathc; i++) {
+        char pattern[PATH_MAX];
+
+        snprintf(pattern, sizeof(pattern), "%s/nvme/nvme*/nvme*n1/uevent",
+                 bound.gl_pathv[i]);
+        if (!await_path(pattern)) {
+            fail("no disk appeared on %s", bound.gl_pathv[i]);
+        }
+    }
+    globfree(&bound);
+    /* Opening a disk waits for its partition scan. */
+    if (await_path("/dev/nvme*n1") && !glob("/dev/nvme*n1", 0, NULL, &bound)) {
+        for (size_t i = 0; i < bound.gl_pathc; i++) {
+            close(open(bound.gl_pathv[i], O_RDONLY));
+        }
+        globfree(&bound);
+    }
+}
+
+void system_set_date_and_seed(const JobSetup *setup)
+{
+    struct timeval now = { setup->date_us / 1000000, setup->date_us % 1000000 };
+    struct {
+        int bits;
+        int size;
+        uint8_t seed[sizeof(setup->seed)];
+    } entropy = { .bits = 8 * sizeof(setup->seed),
+                  .size = sizeof(setup->seed) };
+    int fd = open("/dev/urandom", O_WRONLY);
+
+    settimeofday(&now, NULL);
+    memcpy(entropy.seed, setup->seed, sizeof(entropy.seed));
+    ioctl(fd, RNDADDENTROPY, &entropy);
+    ioctl(fd, RNDRESEEDCRNG);
+    close(fd);
+}
+
+void system_load_module(const char *path)
+{
+    int fd = open(path, O_RDONLY);
+
+    if (syscall(SYS_finit_module, fd, "", 0) < 0 && errno != EEXIST) {
+        fail("cannot load %s: %s", strrchr(path, '/') + 1,
+             errno == ENOSYS ? "the kernel needs CONFIG_MODULES"
+                             : strerror(errno));
+    }
+    close(fd);
+}
+
+/* libslirp's fixed addresses. */
+void system_start_network(void)
+{
+    struct ifreq address = { .ifr_name = "eth0",
+                             .ifr_addr = ipv4("10.0.2.15") };
+    struct ifreq mask = { .ifr_name = "eth0",
+                          .ifr_netmask = ipv4("255.255.255.0") };
+    struct ifreq flags = { .ifr_name = "eth0", .ifr_flags = IFF_UP };
+    struct rtentry route = {
+        .rt_dst = ipv4("0.0.0.0"),
+        .rt_genmask = ipv4("0.0.0.0"),
+        .rt_gateway = ipv4("10.0.2.2"),
+        .rt_flags = RTF_UP | RTF_GATEWAY,
+    };
+
+    if (!network_ioctl(SIOCSIFADDR, &address) ||
+        !network_ioctl(SIOCSIFNETMASK, &mask) ||
+        !network_ioctl(SIOCSIFFLAGS, &flags) ||
+        !network_ioctl(SIOCADDRT, &route)) {
+        fail("cannot start eth0 (%s): --net needs CONFIG_INET and "
+             "CONFIG_VIRTIO_NET",
+             strerror(errno));
+    }
+}
+
+void system_mount_share(void)
+{
+    if (mount("share", "/share", "9p", 0,
+              "trans=virtio,version=9p2000.L,msize=512000,cache=mmap") < 0 ||
+        chdir("/share") < 0) {
+        fail("cannot mount the share (%s): --share needs CONFIG_9P_FS and "
+             "CONFIG_NET_9P_VIRTIO",
+             strerror(errno));
+    }
+}

@@ -1,0 +1,73 @@
+/*
+ * What pmulab and the guest's init say to each other
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ *
+ * Both the job and the virtio-serial port carry frames: a header, then
+ * header.length bytes. Host and guest are little-endian.
+ */
+
+#ifndef IMAGES_PROTOCOL_H
+#define IMAGES_PROTOCOL_H
+
+#include <stdint.h>
+
+typedef struct FrameHeader {
+    uint32_t type;
+    uint32_t length;
+} FrameHeader;
+
+typedef enum FrameType {
+    /* In the job. Strings include their NUL. */
+    FRAME_SETUP = 1, /* a JobSetup */
+    FRAME_ARGUMENT,
+    FRAME_ENVIRONMENT,
+    FRAME_FILE,   /* a path, then the file's bytes */
+    FRAME_MODULE, /* the path of a module to load */
+
+    /* In the job, or later from the host. */
+    FRAME_STDIN,  /* empty at the end of the input */
+    FRAME_SIGNAL, /* a uint32_t */
+    FRAME_WINDOW, /* a struct winsize */
+
+    /* From the guest. */
+    FRAME_STARTED, /* the command runs */
+    FRAME_STDOUT,
+    FRAME_STDERR,
+    FRAME_STDIN_TAKEN,   /* the host may send one more FRAME_STDIN */
+    FRAME_MODULE_PLACED, /* "NAME ADDRESS" for each module, then an empty one */
+    FRAME_COVERAGE,      /* a file name, then a piece of that file */
+    FRAME_EXIT,          /* a JobExit */
+} FrameType;
+
+/* The longest frame on the port. */
+#define FRAME_MAX 0x10000
+
+enum {
+    JOB_TERMINAL = 1 << 0,
+    JOB_SHARE = 1 << 1,
+    JOB_NETWORK = 1 << 2,
+    JOB_COVERAGE = 1 << 3,
+    JOB_DEBUGGER = 1 << 4,
+};
+
+typedef struct JobSetup {
+    int64_t date_us;
+    uint8_t seed[32];
+    uint32_t flags;
+    uint32_t reserved;
+} JobSetup;
+
+typedef struct JobExit {
+    uint32_t status; /* as a shell would report it */
+    uint32_t taint;  /* the kernel's taint flags */
+} JobExit;
+
+/* Starts the console line on which init says why it gave up. */
+#define INIT_ERROR_PREFIX "pmulab-init: "
+
+/* The slot on bus 0 of the job device (.0), the port (.1) and the share. */
+#define BENCH_SLOT "1e"
+#define GUEST_MODULES "/lib/modules/job"
+
+#endif

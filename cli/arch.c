@@ -1,0 +1,25 @@
+/*
+ * The guest architectures
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+
+#include "cli/arch.h"
+
+const Arch arches[] = {
+    { "arm64", "qemu-system-aarch64", "aarch64-linux-gnu-", "ttyAMA0", 0, FALSE,
+      0x38, "ARMd" },
+    { "x86_64", "qemu-system-x86_64", "x86_64-linux-gnu-", "ttyS0", 3, TRUE,
+      0x202, "HdrS" },
+    {},
+};
+
+const Arch *arch_find(const char *name)
+{
+    for (const Arch *arch = arches; arch->name; arch++) {
+        if (g_ascii_strcasecmp(arch->name, name) == 0) {
+            return arch;
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,30 @@
+/*
+ * The guest architectures
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+
+#ifndef CLI_ARCH_H
+#define CLI_ARCH_H
+
+#include "cli/util.h"
+
+typedef struct Arch {
+    const char *name;
+    const char *qemu;
+    const char *tool_prefix;
+    const char *console;
+    /* Under --deterministic an instruction takes 2^shift nanoseconds. */
+    int icount_shift;
+    gboolean node_per_socket;
+    /* What tells its kernel image from another architecture's. */
+    gsize magic_offset;
+    const char *magic;
+} Arch;
+
+/* Ends with an entry that has no name. */
+extern const Arch arches[];
+
+const Arch *arch_find(const char *name);
+
+#endif

@@ -1,0 +1,20 @@
+/*
+ * Bringing a guest to the point where it asks for its job
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+
+#ifndef CLI_BOOT_H
+#define CLI_BOOT_H
+
+#include "cli/qemu.h"
+
+/*
+ * Returns a paused QEMU whose guest will read @job when resumed. It comes from
+ * a snapshot, which is made first if need be. Whether or not it succeeds, the
+ * kernel's log so far is appended to @log, but for what qemu_console() has.
+ */
+Qemu *boot_guest(const Bench *bench, const RunOptions *options, int job,
+                 int gdb, GString *log, GError **error);
+
+#endif

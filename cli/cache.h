@@ -1,0 +1,51 @@
+/*
+ * The cache: immutable outputs, locked work trees and scratch folders
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+
+#ifndef CLI_CACHE_H
+#define CLI_CACHE_H
+
+#include "cli/key.h"
+
+/* A path below the cache's root. */
+char *cache_path(const char *relative);
+
+/*
+ * The folder of the output KIND/KEY, from the cache or the installed layer, or
+ * NULL. A damaged one is discarded. Nothing prunes it while pmulab runs.
+ */
+char *cache_find(const char *kind, const Key *key);
+
+/* Also checks the files of a source tree, which cache_find() passes over. */
+gboolean cache_is_whole(const char *output);
+
+/* Removes an output or work tree in one step, whoever is using it. */
+void cache_discard(const char *folder);
+
+/* A folder that only this process uses. */
+typedef struct Place {
+    char *path;
+    int lock;
+    gboolean scratch;
+} Place;
+
+/* Waits for the work tree work/KIND/NAME, which outlasts its user. */
+Place *cache_work(const char *kind, const char *name, GError **error);
+/* An empty folder, removed when freed or after its user has died. */
+Place *cache_scratch(GError **error);
+void place_free(Place *place);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Place, place_free)
+
+/* Turns a scratch folder into the output KIND/KEY, and returns its path. */
+char *cache_publish(Place *scratch, const char *kind, const Key *key,
+                    GError **error);
+
+/*
+ * Removes what nobody is using in @area, such as "out/kernel", but for the
+ * @keep most recently used. Returns how many went.
+ */
+guint cache_prune(const char *area, guint keep);
+
+#endif

@@ -24,9 +24,13 @@ Board *bench_load_board(const char *name, const RunOptions *options,
 {
     g_autoptr(Board) board = board_load(name, error);
     g_autofree char *cpus = g_strconcat("board.cpus=", options->cpus, NULL);
-    g_autoptr(GPtrArray) shell =
-        board && for_shell ? board_get_words(board, "board", "shell") : NULL;
+    g_autoptr(GPtrArray) shell = NULL;
 
+    /* The user's settings may replace board.shell, and win over its words. */
+    if (board && for_shell &&
+        set_all(board, options->settings, "--set", NULL)) {
+        shell = board_get_words(board, "board", "shell");
+    }
     if (!board ||
         (shell && !set_all(board, (char **)shell->pdata, name, error)) ||
         !set_all(board, options->settings, "--set", error) ||

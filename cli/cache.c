@@ -24,8 +24,9 @@ static const struct {
     const char *area;
     guint keep;
 } limits[] = {
-    { "out/driver", 200 }, { "out/snapshot", 96 }, { "out/perf", 32 },
-    { "out/kernel", 24 },  { "work/kernel", 12 },  { "work/snapshot", 200 },
+    { "out/driver", 200 },    { "out/snapshot", 96 }, { "out/perf", 32 },
+    { "out/kernel", 24 },     { "out/failure", 200 }, { "work/kernel", 12 },
+    { "work/snapshot", 200 },
 };
 #define DEFAULT_KEEP 16
 
@@ -192,7 +193,7 @@ void place_free(Place *place)
     g_free(place);
 }
 
-static void prune_to_limit(const char *area)
+void cache_prune_to_limit(const char *area)
 {
     guint keep = DEFAULT_KEEP;
 
@@ -229,7 +230,7 @@ Place *cache_work(const char *kind, const char *name, GError **error)
         return NULL;
     }
     futimens(lock, NULL);
-    prune_to_limit(area);
+    cache_prune_to_limit(area);
     return place_new(path, lock, FALSE);
 }
 
@@ -280,7 +281,7 @@ char *cache_publish(Place *scratch, const char *kind, const Key *key,
         return NULL;
     }
     hold(output);
-    prune_to_limit(area);
+    cache_prune_to_limit(area);
     return g_steal_pointer(&output);
 }
 

@@ -47,5 +47,7 @@ char *cache_publish(Place *scratch, const char *kind, const Key *key,
  * @keep most recently used. Returns how many went.
  */
 guint cache_prune(const char *area, guint keep);
+/* The same, down to the number that pmulab keeps by itself. */
+void cache_prune_to_limit(const char *area);
 
 #endif

@@ -90,7 +90,7 @@ GPtrArray *options_parse(const Usage *usage, char **argv, RunOptions *options,
 {
     /* These take a value only after "=", so they never swallow the board. */
     static const char *const optional[] = { "--truth", "--trace", "--log",
-                                            NULL };
+                                            "--coverage", NULL };
     g_autoptr(GOptionContext) context = g_option_context_new(usage->parameters);
     g_autofree char *example =
         g_strconcat("Example:\n  ", usage->example, "\n", NULL);

@@ -19,3 +19,5 @@ libraries = [
 subdir('cli')
 pmulab = executable('pmulab', 'cli/main.c', link_with: cli_library,
                     dependencies: libraries, install: true)
+
+subdir('tests')

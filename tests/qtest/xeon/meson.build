@@ -2,6 +2,11 @@ pmulab_qtests += {
   'xeon-iio-test': {
     'arch': 'x86_64',
     'suite': 'qtest',
-    'sources': files('xeon-iio-test.c'),
+    'sources': files('registers-test.c'),
+  },
+  'xeon-iio-driver-test': {
+    'arch': 'x86_64',
+    'suite': 'driver',
+    'sources': files('driver-test.c'),
   },
 }

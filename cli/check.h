@@ -24,6 +24,10 @@ typedef struct CheckOptions {
     char *junit;
     /* An lcov file, "" for the default, or NULL. */
     char *coverage;
+    /* How many random cases to run in place of scenarios, and how. */
+    char *random;
+    char *seed;
+    gboolean parallel_cpus;
 } CheckOptions;
 
 #endif

@@ -13,6 +13,8 @@
 #include "cli/child.h"
 #include "cli/coverage.h"
 #include "cli/junit.h"
+#include "cli/random.h"
+#include "cli/tap.h"
 
 #define DEFAULT_LCOV "coverage.info"
 
@@ -111,26 +113,6 @@ static GPtrArray *plan(GPtrArray *scenarios, GPtrArray *names,
     return g_steal_pointer(&trials);
 }
 
-static void print_comment(const char *text)
-{
-    g_autofree char *clean = g_strchomp(printable(text, -1));
-    g_auto(GStrv) lines = g_strsplit(clean, "\n", -1);
-
-    for (char **line = lines; *line; line++) {
-        printf("# %s\n", *line);
-    }
-}
-
-/* On one line, and with no # that TAP could take for a directive. */
-static char *tap_text(const char *text)
-{
-    g_autofree char *clean = printable(text ? text : "", -1);
-    GString *escaped = g_string_new(g_strdelimit(clean, "\n", ' '));
-
-    g_string_replace(escaped, "#", "\\#", 0);
-    return g_string_free(escaped, FALSE);
-}
-
 static void print_result(const Trial *trial, guint number)
 {
     g_autofree char *name = tap_text(trial->name);
@@ -146,7 +128,7 @@ static void print_result(const Trial *trial, guint number)
         g_autofree char *explanation = trial_explain(trial);
 
         printf("not ok %u - %s\n", number, name);
-        print_comment(explanation);
+        tap_comment(explanation);
     }
     fflush(stdout);
 }
@@ -203,7 +185,7 @@ static gboolean report_coverage(const Coverage *coverage, GPtrArray *trials,
     if (!summary || !coverage_write_lcov(coverage, lcov, error)) {
         return FALSE;
     }
-    print_comment(summary);
+    tap_comment(summary);
     say("wrote %s", lcov);
     return TRUE;
 }
@@ -311,6 +293,12 @@ int command_check(char **argv)
         { "coverage", 0, 0, G_OPTION_ARG_FILENAME, &options.coverage,
           "Report the drivers' coverage, and write lcov (" DEFAULT_LCOV ")",
           "[FILE]" },
+        { "random", 0, 0, G_OPTION_ARG_FILENAME, &options.random,
+          "Run N random cases on each board instead of scenarios", "N" },
+        { "seed", 0, 0, G_OPTION_ARG_FILENAME, &options.seed,
+          "Make the random cases from this seed (default: a new one)", "S" },
+        { "parallel-cpus", 0, 0, G_OPTION_ARG_NONE, &options.parallel_cpus,
+          "Run the random cases on the host's clock, to find races", NULL },
         {},
     };
     const Usage usage = {
@@ -326,6 +314,9 @@ int command_check(char **argv)
 
     if (names && (options.jobs < 1 || options.jobs > 1024)) {
         fail(&error, "--jobs: %d is not from 1 to 1024", options.jobs);
+    }
+    if (!error && (options.random || options.seed || options.parallel_cpus)) {
+        return random_command(&options, names);
     }
     return error ? give_up(error) : check(names, &options);
 }

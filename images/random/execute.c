@@ -181,7 +181,6 @@ void execute_finish_case(void)
     if (moved) {
         machine_run_on(0);
     }
-    verdict_check_kernel_log();
     oracle_begin();
     tally->cases++;
     watched = NONE;

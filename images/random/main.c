@@ -171,7 +171,6 @@ static int supervise(void)
         sigtimedwait(&child, NULL, &interval);
     }
     if (WIFSIGNALED(status)) {
-        verdict_check_kernel_log();
         verdict_wrong(NULL, "killed", "%s", strsignal(WTERMSIG(status)));
     }
     return WEXITSTATUS(status);

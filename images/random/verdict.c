@@ -5,7 +5,6 @@
  */
 
 #include <err.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdarg.h>
@@ -13,15 +12,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
-#include "dice.h"
 #include "verdict.h"
 
 Tally *tally;
 
 static bool known_is_wrong;
-static int kernel_log, announcements = -1;
+static int announcements = -1;
 
 static void open_announcements(void)
 {
@@ -43,11 +40,6 @@ void verdict_init(bool strict, bool announce)
     if (tally == MAP_FAILED) {
         err(EXIT_CANNOT_RUN, "cannot map memory");
     }
-    kernel_log = open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (kernel_log < 0) {
-        err(EXIT_CANNOT_RUN, "cannot open /dev/kmsg");
-    }
-    lseek(kernel_log, 0, SEEK_END);
     if (announce) {
         open_announcements();
     }
@@ -87,29 +79,6 @@ void verdict_wrong(const char *finding, const char *kind, const char *format,
     va_end(args);
     putchar('\n');
     exit(EXIT_WRONG);
-}
-
-void verdict_check_kernel_log(void)
-{
-    static const char *const alarms[] = { "WARNING:", "BUG:", "UBSAN:",
-                                          "Oops" };
-    char record[2048];
-    ssize_t length;
-
-    /* Each read gives one record, "FIELDS;TEXT\n"; EPIPE means some were lost.
-     */
-    while ((length = read(kernel_log, record, sizeof(record) - 1)) > 0 ||
-           (length < 0 && errno == EPIPE)) {
-        record[length < 0 ? 0 : length] = '\0';
-        record[strcspn(record, "\n")] = '\0';
-        for (size_t i = 0; i < ARRAY_SIZE(alarms); i++) {
-            const char *alarm = strstr(record, alarms[i]);
-
-            if (alarm) {
-                verdict_wrong(NULL, "kernel", "%s", alarm);
-            }
-        }
-    }
 }
 
 void verdict_print_tally(void)

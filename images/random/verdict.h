@@ -36,7 +36,8 @@ extern Tally *tally;
 
 /*
  * With @strict, known findings are failures too. With @announce, each case
- * names itself in the kernel log, which is all that outlives a panic.
+ * names itself in the kernel log, so that a warning or a panic can be traced to
+ * it.
  */
 void verdict_init(bool strict, bool announce);
 void verdict_begin_case(uint64_t number);
@@ -47,9 +48,6 @@ void verdict_begin_case(uint64_t number);
  */
 void verdict_wrong(const char *finding, const char *kind, const char *format,
                    ...) __attribute__((format(printf, 3, 4)));
-
-/* Fails if the kernel has logged a warning since the last call. */
-void verdict_check_kernel_log(void);
 
 void verdict_print_tally(void);
 

@@ -104,6 +104,12 @@ typedef struct Access {
     unsigned bits;
 } Access;
 
+/*
+ * Some PMU is sending its MSI. A guest that aimed it at INT_STAT, of that PMU
+ * or another, could keep QEMU taking overflows for as long as it liked.
+ */
+static bool sending_msi;
+
 /* The time counters share one clock that never stops, so no tick is lost. */
 static uint64_t hisi_pcie_ticks_at(HisiPciePmu *pmu, int64_t time)
 {
@@ -131,7 +137,9 @@ static void hisi_pcie_interrupt(HisiPciePmu *pmu)
         pmu->signalled = deposit32(pmu->signalled, i, 1, pending);
         if (rising && msi_enabled(PCI_DEVICE(pmu))) {
             trace_hisi_pcie_interrupt(pmu->topology.name, i);
+            sending_msi = true;
             msi_notify(PCI_DEVICE(pmu), 0);
+            sending_msi = false;
         }
     }
 }
@@ -347,6 +355,11 @@ static void hisi_pcie_write(void *opaque, hwaddr address, uint64_t value,
     uint64_t *counter;
     Access access;
 
+    if (sending_msi) {
+        qemu_log_mask(LOG_GUEST_ERROR, "%s: a PMU's MSI is aimed at the BAR\n",
+                      pmu->topology.name);
+        return;
+    }
     if (!hisi_pcie_decode(pmu, address, size, &access)) {
         return;
     }

@@ -468,6 +468,25 @@ static void test_interrupt_mask(void)
     }
 }
 
+/* PMUs that could acknowledge overflows would take one for every packet. */
+static void test_msi_at_status(void)
+{
+    for (int i = 0; i < 2; i++) {
+        uint64_t base = i ? PMU1 : PMU0;
+        uint64_t msi = config_capability(BDF(0, 2 + i), PCI_CAP_ID_MSI);
+
+        msi_enable(BDF(0, 2 + i));
+        qtest_writel(qts, msi + PCI_MSI_ADDRESS_LO, PMU0 + INT_STAT(0));
+        qtest_writew(qts, msi + PCI_MSI_DATA_64, 1);
+        set_start(base, 0, RX_MWR_LATENCY | PORTS(1));
+        qtest_writel(qts, base + INT_MASK(0), 0);
+        traffic_run(qts, "write 1MiB --latency %" PRIu64 " --device 0%d:00.0",
+                    UINT64_MAX, i ? 6 : 1);
+        assert_equal(qtest_readl(qts, base + INT_STAT(0)), 1);
+        assert_equal(status(0), 1);
+    }
+}
+
 static void test_save_restore(void)
 {
     msi_enable(PMU0_BDF);
@@ -546,6 +565,7 @@ int main(int argc, char **argv)
         { "hisi/overflow/full-turn", test_overflow_full_turn },
         { "hisi/overflow/after-trigger", test_overflow_after_trigger },
         { "hisi/overflow/mask", test_interrupt_mask },
+        { "hisi/overflow/msi-at-status", test_msi_at_status },
         { "hisi/save-restore", test_save_restore },
     };
     int result;

@@ -4,6 +4,11 @@ pmulab_qtests += {
     'suite': 'qtest',
     'sources': files('machine.c', 'registers-test.c'),
   },
+  'hisi-pcie-driver-test': {
+    'arch': 'aarch64',
+    'suite': 'driver',
+    'sources': files('driver-test.c'),
+  },
   'pci-traffic-test': {
     'arch': 'aarch64',
     'suite': 'qtest',

@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "verdict.h"
 
@@ -30,6 +31,9 @@ static void open_announcements(void)
         fclose(limit);
     }
     announcements = open("/dev/kmsg", O_WRONLY | O_CLOEXEC);
+    if (announcements < 0) {
+        err(EXIT_CANNOT_RUN, "cannot open /dev/kmsg");
+    }
 }
 
 void verdict_init(bool strict, bool announce)
@@ -47,9 +51,13 @@ void verdict_init(bool strict, bool announce)
 
 void verdict_begin_case(uint64_t number)
 {
+    char line[48];
+    int length =
+        snprintf(line, sizeof(line), "<2>random case %" PRIu64 "\n", number);
+
     tally->number = number;
-    if (announcements >= 0) {
-        dprintf(announcements, "<2>random case %" PRIu64 "\n", number);
+    if (announcements >= 0 && write(announcements, line, length) != length) {
+        err(EXIT_CANNOT_RUN, "cannot write to /dev/kmsg");
     }
 }
 

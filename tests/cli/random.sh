@@ -1,0 +1,56 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-or-later
+#
+# pmulab check --random finds a fault in a driver, shrinks it and saves it.
+
+# shellcheck source=tests/cli/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+# hunt NAME PATCH MESSAGE STEPS: the fault is found, and shrinks to that many.
+hunt() {
+    try pmulab check --random 200 --seed 1 --board imx8mp --patch "$2" \
+        --output "$1"
+    like "$1 is found" "$status:$out" "^1:.*not ok 1 .*# case [0-9]+: $3"
+    saved=$(echo "$1"/random-imx8mp-1-*.scenario)
+    like "$1 is saved" "$out" "# saved: $saved"
+    is "$1 is shrunk" "$(sed '1,/<<.STEPS.$/d; $d' "$saved" | wc -l)" "$4"
+
+    try pmulab check --patch "$2" --output "$1" "$saved"
+    like "$1 replays" "$status:$out" "^1:.*$3"
+    try pmulab check "$saved"
+    is "$1 is gone without the fault" "$status" 0
+}
+
+# fault FILE STATEMENT: runs the statement when write-accesses is opened.
+fault() {
+    cat >"$1" <<PATCH
+--- a/drivers/perf/fsl_imx8_ddr_perf.c
++++ b/drivers/perf/fsl_imx8_ddr_perf.c
+@@ -450,2 +450,4 @@
+ 	event->cpu = pmu->cpu;
++	if (event->attr.config == 0x05)
++		$2
+ 	hwc->idx = -1;
+PATCH
+}
+
+# Two events with different filters, and traffic for one of them.
+hunt mismatch "$top/tests/guest/imx8/filter-unchecked-add.patch" \
+    '(over|under)count: . counted' 3
+
+fault warning.patch 'WARN_ON(1);'
+hunt warning warning.patch 'WARNING: .*ddr_perf_event_init' 1
+
+fault hang.patch 'schedule_timeout_killable(MAX_SCHEDULE_TIMEOUT);'
+hunt hang hang.patch 'hang: a step does not return' 1
+
+try pmulab check --random 60 --seed 1 --board imx8mp
+like "known findings are counted, and pass" "$status:$out" \
+    '^0:.*# 60 cases, .*known finding imx8-oversized-group'
+
+refuses "no cases" "--random: '0' is not a number" check --random 0
+refuses "a bad seed" "--seed: 'x' is not a number" check --random 1 --seed x
+refuses "a seed alone" "--seed needs --random" check --seed 1
+refuses "a scenario too" "cannot be combined with a scenario" \
+    check --random 1 imx8
+refuses "an unknown board" "nonesuch" check --random 1 --board nonesuch

@@ -452,6 +452,7 @@ gboolean board_finish(Board *board, GError **error)
                                             "memory" };
     g_auto(GStrv) groups = g_key_file_get_groups(board->file, NULL);
     g_autofree char *arch = board_get(board, "board", "arch");
+    g_autofree char *arguments = board_get(board, "qemu", "args");
     g_autofree char *flavour = board_get(board, "kernel", "flavour");
 
     for (char **group = groups; *group; group++) {
@@ -489,6 +490,8 @@ gboolean board_finish(Board *board, GError **error)
                            "%u CPUs do not divide among %u sockets",
                            board->cpus, board->sockets);
     }
-    board->snapshot = board_get_switch(board, "board", "snapshot", TRUE);
+    /* A user's own arguments may name files, which no key would cover. */
+    board->snapshot = board_get_switch(board, "board", "snapshot", TRUE) &&
+                      !(arguments && *arguments);
     return TRUE;
 }

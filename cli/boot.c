@@ -9,6 +9,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "cli/job.h"
+
 #define SNAPSHOT_STATE "state"
 #define SNAPSHOT_LOG "log"
 /* A guest that has not reached init by then never will. */
@@ -103,6 +105,7 @@ static char *take_snapshot(const Bench *bench, const RunOptions *options,
     g_autofree char *state = NULL;
     g_autofree char *log_path = NULL;
     g_autofree char *console = NULL;
+    int job = -1;
 
     if (!out || !create_ram(out->path, bench->board->memory, error)) {
         return NULL;
@@ -111,8 +114,15 @@ static char *take_snapshot(const Bench *bench, const RunOptions *options,
     state = g_build_filename(out->path, SNAPSHOT_STATE, NULL);
     log_path = g_build_filename(out->path, SNAPSHOT_LOG, NULL);
     if (!add_share(argv, NULL, error) ||
-        !(qemu =
-              qemu_start(bench->board, options, argv, -1, -1, FALSE, error))) {
+        (job_loads_early(bench, options) &&
+         (job = job_write_early(bench, error)) < 0)) {
+        return NULL;
+    }
+    qemu = qemu_start(bench->board, options, argv, job, -1, FALSE, error);
+    if (job >= 0) {
+        close(job);
+    }
+    if (!qemu) {
         return NULL;
     }
     if (!boot_cold(qemu, options, error)) {
@@ -138,11 +148,16 @@ static Key *snapshot_key(const Bench *bench, const RunOptions *options)
     g_autoptr(GArray) disks = machine_disks(bench->board, options);
     g_autoptr(GBytes) sizes =
         g_bytes_new(disks->data, disks->len * sizeof(guint64));
+    GPtrArray *modules = bench->kernel->modules;
     Key *key = key_new();
 
     machine_add_share(argv, "/", FALSE);
     for (guint i = 0; i < argv->len; i++) {
         key_add(key, argv->pdata[i]);
+    }
+    for (guint i = 0; job_loads_early(bench, options) && i < modules->len;
+         i++) {
+        key_add(key, modules->pdata[i]);
     }
     key_add_bytes(key, sizes);
     key_add_stamp(key, argv->pdata[0]);
@@ -222,12 +237,10 @@ static Qemu *restore(const Bench *bench, const RunOptions *options, int job,
 Qemu *boot_guest(const Bench *bench, const RunOptions *options, int job,
                  int gdb, GString *log, GError **error)
 {
-    g_autoptr(GPtrArray) extra = board_get_words(bench->board, "qemu", "args");
     g_autoptr(GPtrArray) argv = NULL;
     g_autoptr(Qemu) qemu = NULL;
 
-    /* A user's own arguments may name files, which no key would cover. */
-    if (bench->board->snapshot && !extra->len) {
+    if (bench->board->snapshot) {
         return restore(bench, options, job, gdb, log, error);
     }
     argv = base_command(bench, options, MEMORY_ANONYMOUS, NULL);

@@ -38,14 +38,19 @@ static void add_file(GPtrArray *files, const char *folder, const char *name,
     g_ptr_array_add(files, g_strdup(path));
 }
 
-GPtrArray *job_files(const Bench *bench, const RunOptions *options)
+static GPtrArray *module_files(const Kernel *kernel)
 {
-    GPtrArray *modules = bench->kernel->modules;
     GPtrArray *files = strings_new();
 
-    for (guint i = 0; i < modules->len; i++) {
-        add_file(files, GUEST_MODULES, NULL, modules->pdata[i]);
+    for (guint i = 0; i < kernel->modules->len; i++) {
+        add_file(files, GUEST_MODULES, NULL, kernel->modules->pdata[i]);
     }
+    return files;
+}
+
+static GPtrArray *add_other_files(GPtrArray *files, const Bench *bench,
+                                  const RunOptions *options)
+{
     if (bench->perf) {
         add_file(files, "/usr/bin", "perf", bench->perf);
     }
@@ -57,6 +62,21 @@ GPtrArray *job_files(const Bench *bench, const RunOptions *options)
         add_file(files, "/root", NULL, *copy);
     }
     return files;
+}
+
+GPtrArray *job_files(const Bench *bench, const RunOptions *options)
+{
+    return add_other_files(module_files(bench->kernel), bench, options);
+}
+
+/*
+ * A rebuilt driver would need a snapshot for each edit. A trace should show the
+ * driver's probe, and must not change the times of a deterministic run.
+ */
+gboolean job_loads_early(const Bench *bench, const RunOptions *options)
+{
+    return bench->board->snapshot && !bench->kernel->driver_build &&
+           !options->trace && !options->deterministic && !options->gdb;
 }
 
 static gboolean write_setup(int fd, const RunOptions *options,
@@ -117,9 +137,27 @@ static gboolean write_files(int fd, GPtrArray *files, GError **error)
                                    strrchr(path, '/') + 1);
         }
     }
-    return (written && frame_write(fd, FRAME_FILE, GUEST_MODULES "/modules.dep",
-                                   dependencies->str, dependencies->len)) ||
-           fail_errno(error, "cannot write the job");
+    if (written && dependencies->len) {
+        written = frame_write(fd, FRAME_FILE, GUEST_MODULES "/modules.dep",
+                              dependencies->str, dependencies->len);
+    }
+    return written || fail_errno(error, "cannot write the job");
+}
+
+int job_write_early(const Bench *bench, GError **error)
+{
+    g_autoptr(GPtrArray) files = module_files(bench->kernel);
+    int fd = memfd_create("job", MFD_CLOEXEC);
+
+    if (fd < 0 || !frame_write(fd, FRAME_EARLY, NULL, NULL, 0)) {
+        fail_errno(error, "cannot write the job");
+    } else if (write_files(fd, files, error)) {
+        return fd;
+    }
+    if (fd >= 0) {
+        close(fd);
+    }
+    return -1;
 }
 
 /* Input that is already here travels in the job, where it has no timing. */
@@ -145,7 +183,10 @@ static gboolean write_ready_input(Job *job)
 gboolean job_write(Job *job, const Bench *bench, const RunOptions *options,
                    char **command, gboolean terminal, GError **error)
 {
-    g_autoptr(GPtrArray) files = job_files(bench, options);
+    g_autoptr(GPtrArray) files =
+        job_loads_early(bench, options)
+            ? add_other_files(strings_new(), bench, options)
+            : job_files(bench, options);
     g_autofree char *board = g_strconcat("BOARD=", bench->board->name, NULL);
     char *defaults[] = { board, terminal ? "TERM=xterm" : NULL, NULL };
 

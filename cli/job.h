@@ -16,6 +16,14 @@ typedef struct Job {
     gboolean input_ended;
 } Job;
 
+/*
+ * Whether the run's modules load before its snapshot, from the job that
+ * job_write_early() writes, rather than on every run.
+ */
+gboolean job_loads_early(const Bench *bench, const RunOptions *options);
+/* Returns a descriptor, or -1. */
+int job_write_early(const Bench *bench, GError **error);
+
 gboolean job_write(Job *job, const Bench *bench, const RunOptions *options,
                    char **command, gboolean terminal, GError **error);
 

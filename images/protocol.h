@@ -20,6 +20,7 @@ typedef struct FrameHeader {
 typedef enum FrameType {
     /* In the job. Strings include their NUL. */
     FRAME_SETUP = 1, /* a JobSetup */
+    FRAME_EARLY,     /* in place of that: a job to do before the snapshot */
     FRAME_ARGUMENT,
     FRAME_ENVIRONMENT,
     FRAME_FILE,   /* a path, then the file's bytes */

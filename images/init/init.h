@@ -56,6 +56,8 @@ void system_mount_share(void);
 bool job_open(void);
 /* Pauses the machine and returns when the host has resumed it. */
 void job_pause(void);
+/* Whether the job at hand is one to do before the snapshot. */
+bool job_is_early(void);
 /* Also creates the job's files and sets its environment. */
 void job_read(Job *job);
 

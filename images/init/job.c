@@ -57,6 +57,12 @@ void job_pause(void)
     }
 }
 
+bool job_is_early(void)
+{
+    registers[JOB_OFFSET / 4] = 0;
+    return registers[JOB_LENGTH / 4] && (uint32_t)window[0] == FRAME_EARLY;
+}
+
 /* Device memory takes only aligned accesses, so memcpy() will not do. */
 static char *fetch(size_t *size)
 {
@@ -119,6 +125,8 @@ void job_read(Job *job)
         switch (header.type) {
         case FRAME_SETUP:
             memcpy(&job->setup, data, sizeof(job->setup));
+            break;
+        case FRAME_EARLY:
             break;
         case FRAME_ARGUMENT:
             job->arguments = append(job->arguments, data);

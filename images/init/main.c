@@ -68,6 +68,13 @@ static void await_debugger(void)
     job_pause();
 }
 
+static void load_modules(const Job *job)
+{
+    for (char **module = job->modules; *module; module++) {
+        system_load_module(*module);
+    }
+}
+
 int main(void)
 {
     bool had_disk_driver;
@@ -78,6 +85,10 @@ int main(void)
     if (!job_open()) {
         run_console_shell();
     }
+    if (job_is_early()) {
+        job_read(&job);
+        load_modules(&job);
+    }
     port_open(false);
     had_disk_driver = access("/sys/bus/pci/drivers/nvme", F_OK) == 0;
     system_await_disks();
@@ -86,11 +97,9 @@ int main(void)
 
     job_read(&job);
     system_set_date_and_seed(&job.setup);
-    for (char **module = job.modules; *module; module++) {
-        system_load_module(*module);
-    }
+    load_modules(&job);
     port_open(true);
-    if (!had_disk_driver) {
+    if (!had_disk_driver && *job.modules) {
         system_await_disks();
     }
     if (job.setup.flags & JOB_NETWORK) {

@@ -26,7 +26,7 @@ cleanup() {
 
 probe() {
     try pmulab run imx8mp --kernel "$tree" "$@" -- sh -c \
-        'cat /sys/devices/imx8_ddr0/identifier; grep -c edited /proc/version'
+        'cat /sys/bus/event_source/devices/imx8_ddr0/identifier; grep -c edited /proc/version'
 }
 
 cleanup

@@ -148,7 +148,9 @@ static char *make_output(const TreeBuild *build, const Place *work,
     g_autoptr(Key) key = NULL;
     gint64 newest;
 
-    if (!folder || !view_update(work, folder, error) ||
+    /* Debian's tree never changes. */
+    if (!folder ||
+        (build->tree->user_path && !view_update(work, folder, error)) ||
         !view_patch(work, folder, build->tree->patched, build->paths, error) ||
         !(out = cache_scratch(error)) ||
         !recipe_run(build->recipe, work, out, error)) {

@@ -11,7 +11,8 @@
 
 #include "cli/child.h"
 
-/* In the work tree: the paths that are copies, and the last update's date. */
+/* In the work tree: the paths that are copies, and when and to what it was
+ * linked. */
 #define COPIES "copies"
 #define UPDATED "updated"
 
@@ -175,7 +176,7 @@ gboolean view_update(const Place *work, const char *tree, GError **error)
     g_autofree char *view = g_build_filename(work->path, "src", NULL);
     g_autofree char *mark = g_build_filename(work->path, UPDATED, NULL);
     g_autofree char *last = read_note(work->path, UPDATED);
-    g_autofree char *now = g_strdup_printf("%ld", time(NULL));
+    g_autofree char *now = g_strdup_printf("%ld %s", time(NULL), tree);
     g_autoptr(GPtrArray) copies = read_copies(work);
     g_autoptr(GHashTable) ignored = find_ignored(tree);
     Walk walk = { tree, view, copies, ignored,
@@ -210,9 +211,11 @@ gboolean view_patch(const Place *work, const char *tree, const Patched *patched,
                     GPtrArray *paths, GError **error)
 {
     g_autofree char *updated = read_note(work->path, UPDATED);
+    const char *linked = updated ? strchr(updated, ' ') : NULL;
     g_autoptr(GPtrArray) copies = NULL;
 
-    if (!updated && !view_update(work, tree, error)) {
+    if (!(linked && g_str_equal(linked + 1, tree)) &&
+        !view_update(work, tree, error)) {
         return FALSE;
     }
     copies = read_copies(work);

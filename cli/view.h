@@ -19,7 +19,8 @@
 /* Follows the files that have come, gone or changed in @tree. */
 gboolean view_update(const Place *work, const char *tree, GError **error);
 
-/* Puts the patched @paths in the view, and restores every other file. */
+/* Puts the patched @paths in the view, and restores every other file. A view
+ * that does not yet show @tree is updated first. */
 gboolean view_patch(const Place *work, const char *tree, const Patched *patched,
                     GPtrArray *paths, GError **error);
 

@@ -15,6 +15,17 @@
 /* An mbox separator or a header, as the first line of a file. */
 #define MAIL_PATTERN "\\A\\s*(From |[A-Za-z][-A-Za-z0-9]*:[ \t])"
 
+#define REPLY_PATTERN "^Subject: *(?i:re|aw):"
+#define PART_PATTERN "^Subject: *\\[[^]]*?(\\d{1,4})/\\d+ *\\]"
+
+/* A mail that holds a diff. */
+typedef struct Mail {
+    GString *diff;
+    gboolean is_reply;
+    /* The N of [PATCH N/M], or 0. */
+    guint part;
+} Mail;
+
 static gboolean has(const GString *text, const char *pattern)
 {
     g_autoptr(GRegex) regex =
@@ -47,6 +58,9 @@ static GString *read_normalized(const char *path, GError **error)
             g_string_append_c(text, data[i]);
         }
     }
+    if (!strchr(text->str, '\n')) {
+        g_strdelimit(text->str, "\r", '\n');
+    }
     if (g_str_has_prefix(text->str, "\xef\xbb\xbf")) {
         g_string_erase(text, 0, 3);
     }
@@ -68,13 +82,70 @@ static gboolean git(const char *folder, const char *const *argv,
     return result != NULL;
 }
 
-/* Adds the decoded diff of each mail to @diffs, and its prose to @prose. */
-static gboolean split_mails(const GString *mbox, GPtrArray *diffs,
-                            GString *prose, GError **error)
+static void mail_clear(void *mail)
+{
+    g_clear_pointer(&((Mail *)mail)->diff, string_free);
+}
+
+/* Takes @diff. @headers is what git mailinfo printed. */
+static void add_mail(GArray *mails, GString *diff, GBytes *headers)
+{
+    g_autoptr(GString) text = g_string_new_len(
+        g_bytes_get_data(headers, NULL), (gssize)g_bytes_get_size(headers));
+    g_autoptr(GRegex) regex =
+        g_regex_new(PART_PATTERN, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    Mail mail = { diff, has(text, REPLY_PATTERN), 0 };
+
+    if (g_regex_match(regex, text->str, 0, &match)) {
+        g_autofree char *part = g_match_info_fetch(match, 1);
+
+        mail.part = g_ascii_strtoull(part, NULL, 10);
+    }
+    g_array_append_val(mails, mail);
+}
+
+static int compare_parts(const void *a, const void *b)
+{
+    return (int)((const Mail *)a)->part - (int)((const Mail *)b)->part;
+}
+
+/*
+ * A saved thread is in the order of arrival, and a reviewer may have answered
+ * with a diff. Leaves the series alone, in its author's order.
+ */
+static void keep_series(GArray *mails, const char *file)
+{
+    g_autoptr(GHashTable) parts = g_hash_table_new(NULL, NULL);
+    gboolean has_posting = FALSE;
+    gboolean numbered = TRUE;
+
+    for (guint i = 0; i < mails->len; i++) {
+        has_posting |= !g_array_index(mails, Mail, i).is_reply;
+    }
+    for (guint i = mails->len; i-- > 0;) {
+        const Mail *mail = &g_array_index(mails, Mail, i);
+
+        if (has_posting && mail->is_reply) {
+            say("%s: leaving out a diff that came in a reply", file);
+            g_array_remove_index(mails, i);
+        } else if (!mail->part ||
+                   !g_hash_table_add(parts, GUINT_TO_POINTER(mail->part))) {
+            numbered = FALSE;
+        }
+    }
+    if (numbered) {
+        g_array_sort(mails, compare_parts);
+    }
+}
+
+/* Adds each mail that has a diff to @found, and the prose of all to @prose. */
+static gboolean split_mails(const GString *mbox, GArray *found, GString *prose,
+                            GError **error)
 {
     const char *split[] = { "git", "mailsplit", "-b", "-o.", "mbox", NULL };
-    const char *decode[] = { "git",     "mailinfo", "-n", "--no-scissors",
-                             "message", "diff",     NULL };
+    const char *decode[] = { "git",           "mailinfo", "-k",   "-n",
+                             "--no-scissors", "message",  "diff", NULL };
     g_autoptr(Place) place = cache_scratch(error);
     g_autoptr(GBytes) count = NULL;
     g_autoptr(GPtrArray) mails = NULL;
@@ -100,9 +171,10 @@ static gboolean split_mails(const GString *mbox, GPtrArray *diffs,
             g_build_filename(place->path, mails->pdata[i], NULL);
         g_autoptr(GString) mail = read_normalized(path, error);
         g_autoptr(GString) diff = NULL;
+        g_autoptr(GBytes) headers = NULL;
         g_autofree char *message = NULL;
 
-        if (!mail || !git(place->path, decode, mail, NULL, error) ||
+        if (!mail || !git(place->path, decode, mail, &headers, error) ||
             !(diff = read_normalized(diff_path, error))) {
             return FALSE;
         }
@@ -110,7 +182,7 @@ static gboolean split_mails(const GString *mbox, GPtrArray *diffs,
         g_string_append_printf(prose, "%s\n%s", message ? message : "",
                                diff->str);
         if (has(diff, DIFF_PATTERN)) {
-            g_ptr_array_add(diffs, g_steal_pointer(&diff));
+            add_mail(found, g_steal_pointer(&diff), headers);
         }
     }
     return TRUE;
@@ -121,7 +193,9 @@ static GPtrArray *extract_diffs(const char *file, GError **error)
     g_autoptr(GPtrArray) diffs = g_ptr_array_new_with_free_func(string_free);
     g_autoptr(GString) text = read_normalized(file, error);
     g_autoptr(GString) prose = g_string_new(NULL);
+    g_autoptr(GArray) mails = g_array_new(FALSE, FALSE, sizeof(Mail));
 
+    g_array_set_clear_func(mails, mail_clear);
     if (!text) {
         return NULL;
     }
@@ -129,9 +203,14 @@ static GPtrArray *extract_diffs(const char *file, GError **error)
         fail(error, "%s:1: not plain text; save the file as UTF-8", file);
         return NULL;
     }
-    if (has(text, MAIL_PATTERN) && !split_mails(text, diffs, prose, error)) {
+    if (has(text, MAIL_PATTERN) && !split_mails(text, mails, prose, error)) {
         g_prefix_error(error, "%s: ", file);
         return NULL;
+    }
+    keep_series(mails, file);
+    for (guint i = 0; i < mails->len; i++) {
+        g_ptr_array_add(diffs,
+                        g_steal_pointer(&g_array_index(mails, Mail, i).diff));
     }
     if (!diffs->len && has(text, DIFF_PATTERN)) {
         g_ptr_array_add(diffs, g_steal_pointer(&text));

@@ -77,6 +77,13 @@ static char *find_shipped(const char *name)
     return NULL;
 }
 
+gboolean board_is_shipped(const char *name)
+{
+    g_autofree char *path = find_shipped(name);
+
+    return path != NULL;
+}
+
 static char *find_board(const char *name, const char *folder, GError **error)
 {
     g_autofree char *path = find_shipped(name);

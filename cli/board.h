@@ -29,7 +29,9 @@ typedef struct Board {
 /* The names of the boards that pmulab offers. */
 GPtrArray *board_names(void);
 
-/* @name is one of those, one of the test suite's, or a path. */
+/* Whether @name is one of those, or one of the test suite's. */
+gboolean board_is_shipped(const char *name);
+/* @name is such a name, or a path. */
 Board *board_load(const char *name, GError **error);
 /* Reads @text as the board file @path. */
 Board *board_parse(const char *text, const char *path, GError **error);

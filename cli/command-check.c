@@ -100,6 +100,9 @@ static GPtrArray *plan(GPtrArray *scenarios, GPtrArray *names,
     for (guint i = 0; i < scenarios->len; i++) {
         const Scenario *scenario = scenarios->pdata[i];
 
+        if (!options->boards && !scenario_check_boards(scenario, error)) {
+            return NULL;
+        }
         if (!scenario->suite || options->slow ||
             strings_contain(names, scenario->path) ||
             strings_contain(names, scenario->name)) {

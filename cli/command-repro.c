@@ -191,7 +191,7 @@ static int reproduce(const Scenario *scenario, const RunOptions *options)
 
     plain_options.patches = (char **)without->pdata;
     patched_options.patches = (char **)with->pdata;
-    if (!patch ||
+    if (!patch || !scenario_check_boards(scenario, &error) ||
         !(plain =
               prepare(scenario, boards->pdata[0], &plain_options, &error)) ||
         !(patched =

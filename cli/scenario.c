@@ -6,6 +6,8 @@
 
 #include "cli/scenario.h"
 
+#include "cli/board.h"
+
 #include <stdlib.h>
 
 #define SUFFIX ".scenario"
@@ -165,6 +167,21 @@ static gboolean check_header(Scenario *scenario, GError **error)
     }
     if (scenario->fault && scenario->fix) {
         return fail(error, "%s:1: give fault or fix, not both", scenario->path);
+    }
+    return TRUE;
+}
+
+gboolean scenario_check_boards(const Scenario *scenario, GError **error)
+{
+    g_autoptr(GPtrArray) boards = split_words(scenario->boards);
+
+    for (guint i = 0; i < boards->len; i++) {
+        if (!board_is_shipped(boards->pdata[i])) {
+            return fail(error,
+                        "%s: boards: '%s' is not in `pmulab boards`; a board "
+                        "file is used only by pmulab check --board FILE",
+                        scenario->path, (char *)boards->pdata[i]);
+        }
     }
     return TRUE;
 }

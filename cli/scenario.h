@@ -52,6 +52,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scenario, scenario_free)
  */
 GPtrArray *scenarios_load(GPtrArray *names, GError **error);
 
+/*
+ * Fails unless all of its boards ship with pmulab. A board file can run any
+ * host command, so only the user may name one.
+ */
+gboolean scenario_check_boards(const Scenario *scenario, GError **error);
+
 /* Whether @release is in @range, such as ">=6.6 <7". Either may be NULL. */
 gboolean scenario_range_has(const char *range, const char *release);
 

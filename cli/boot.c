@@ -141,6 +141,19 @@ static char *take_snapshot(const Bench *bench, const RunOptions *options,
     return cache_publish(out, "snapshot", key, error);
 }
 
+/* A board's value may name a file, as in machine=virt,dtb=FILE. */
+static void add_named_files(Key *key, const Board *board)
+{
+    g_autofree char *text = g_key_file_to_data(board->file, NULL, NULL);
+    g_auto(GStrv) words = g_strsplit_set(text, "=,\n", -1);
+
+    for (char **word = words; *word; word++) {
+        if (g_file_test(*word, G_FILE_TEST_IS_REGULAR)) {
+            key_add_stamp(key, *word);
+        }
+    }
+}
+
 /* The whole command line, and what is behind each path in it. */
 static Key *snapshot_key(const Bench *bench, const RunOptions *options)
 {
@@ -162,6 +175,7 @@ static Key *snapshot_key(const Bench *bench, const RunOptions *options)
     key_add_bytes(key, sizes);
     key_add_stamp(key, argv->pdata[0]);
     key_add_stamp(key, bench->kernel->image);
+    add_named_files(key, bench->board);
     return key;
 }
 

@@ -196,10 +196,15 @@ static gboolean report_coverage(const Coverage *coverage, GPtrArray *trials,
 static int conclude(GPtrArray *trials)
 {
     guint count[VERDICT_UNEXPECTED_PASS + 1] = { 0 };
+    gboolean any_ran = FALSE;
     guint failed;
 
     for (guint i = 0; i < trials->len; i++) {
-        count[((Trial *)trials->pdata[i])->verdict]++;
+        const Trial *trial = trials->pdata[i];
+
+        count[trial->verdict]++;
+        any_ran |= trial->verdict != VERDICT_SKIP &&
+                   (trial->status != EXIT_CANNOT_RUN || trial->checks->len);
     }
     failed = count[VERDICT_FAIL] + count[VERDICT_UNEXPECTED_PASS];
     printf("# %u passed, %u failed, %u failed as expected, %u skipped\n",
@@ -208,6 +213,11 @@ static int conclude(GPtrArray *trials)
     if (count[VERDICT_SKIP] == trials->len) {
         fflush(stdout);
         say("every scenario was skipped");
+        return EXIT_CANNOT_RUN;
+    }
+    if (!any_ran) {
+        fflush(stdout);
+        say("no scenario could be run");
         return EXIT_CANNOT_RUN;
     }
     return failed > 0;

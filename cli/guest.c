@@ -146,6 +146,11 @@ int guest_run(const Bench *bench, const RunOptions *options, char **command,
         finish(relay.qemu, options, log, &error);
         qemu_free(relay.qemu);
     }
+    if (!relay.qemu && qemu_deadline_passed()) {
+        /* Such as while waiting for another run's snapshot. */
+        error->domain = G_IO_ERROR;
+        error->code = G_IO_ERROR_TIMED_OUT;
+    }
     qemu_set_deadline(0);
     close(job.fd);
 

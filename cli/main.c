@@ -54,6 +54,24 @@ static void fill_standard_streams(void)
     }
 }
 
+static int leave(int status)
+{
+    /* A shell stops its loop only for a command that died of the signal. */
+    if (interruption() && status == 128 + interruption()) {
+        fflush(stdout);
+        interruptions_release();
+        raise(interruption());
+    }
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        if (errno == EPIPE) {
+            return 128 + SIGPIPE;
+        }
+        say("cannot write to standard output");
+        return EXIT_CANNOT_RUN;
+    }
+    return status;
+}
+
 int main(int argc, char **argv)
 {
     fill_standard_streams();
@@ -79,7 +97,7 @@ int main(int argc, char **argv)
             g_autofree char *name = g_strconcat("pmulab ", argv[1], NULL);
 
             g_set_prgname(name);
-            return commands[i].run(argv + 1);
+            return leave(commands[i].run(argv + 1));
         }
     }
     say("no command is called '%s'; see pmulab --help", argv[1]);

@@ -6,11 +6,13 @@
 
 #include "cli/arch.h"
 
+#include <elf.h>
+
 const Arch arches[] = {
     { "arm64", "qemu-system-aarch64", "aarch64-linux-gnu-", "ttyAMA0", 0, FALSE,
-      0x38, "ARMd" },
+      0x38, "ARMd", EM_AARCH64 },
     { "x86_64", "qemu-system-x86_64", "x86_64-linux-gnu-", "ttyS0", 3, TRUE,
-      0x202, "HdrS" },
+      0x202, "HdrS", EM_X86_64 },
     {},
 };
 

@@ -20,6 +20,8 @@ typedef struct Arch {
     /* What tells its kernel image from another architecture's. */
     gsize magic_offset;
     const char *magic;
+    /* The e_machine of its programs. */
+    guint16 elf_machine;
 } Arch;
 
 /* Ends with an entry that has no name. */

@@ -6,6 +6,8 @@
 
 #include "cli/bench.h"
 
+#include <elf.h>
+
 #include "cli/parts.h"
 
 static gboolean set_all(Board *board, char **settings, const char *origin,
@@ -92,6 +94,43 @@ static gboolean prepare_kernel(Bench *bench, const RunOptions *options,
     return bench->kernel != NULL;
 }
 
+/* The guest would only say that it cannot find or parse the program. */
+static gboolean check_program(const char *path, const Arch *arch,
+                              GError **error)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
+    const char *data = file ? g_mapped_file_get_contents(file) : NULL;
+    gsize length = file ? g_mapped_file_get_length(file) : 0;
+    Elf64_Ehdr header = { 0 };
+    Elf64_Phdr segment;
+
+    if (!file) {
+        return FALSE;
+    }
+    if (length >= 2 && memcmp(data, "#!", 2) == 0) {
+        return TRUE;
+    }
+    if (length >= sizeof(header)) {
+        memcpy(&header, data, sizeof(header));
+    }
+    if (memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 ||
+        header.e_machine != arch->elf_machine || header.e_phoff > length ||
+        header.e_phnum * sizeof(segment) > length - header.e_phoff) {
+        return fail(error, "--perf: %s is not an %s program", path, arch->name);
+    }
+    for (guint i = 0; i < header.e_phnum; i++) {
+        memcpy(&segment, data + header.e_phoff + i * sizeof(segment),
+               sizeof(segment));
+        if (segment.p_type == PT_INTERP) {
+            return fail(error,
+                        "--perf: %s needs shared libraries, and the guest has "
+                        "none; link it with -static",
+                        path);
+        }
+    }
+    return TRUE;
+}
+
 static gboolean prepare_perf(Bench *bench, const RunOptions *options,
                              GError **error)
 {
@@ -101,8 +140,12 @@ static gboolean prepare_perf(Bench *bench, const RunOptions *options,
 
     if (options->perf && !is_folder(options->perf)) {
         bench->perf = g_strdup(options->perf);
-        return !patched || fail(error, "a patch to perf cannot apply to the "
-                                       "binary given with --perf");
+        if (patched) {
+            return fail(
+                error,
+                "a patch to perf cannot apply to the binary given with --perf");
+        }
+        return check_program(options->perf, bench->board->arch, error);
     }
     if (!options->perf && !patched) {
         return TRUE;

@@ -18,7 +18,14 @@ static Bench *prepare(GPtrArray *arguments, const RunOptions *options,
     g_autofree char *missing = NULL;
     Board *board;
 
-    if (arguments->len != 1) {
+    if (arguments->len > 1) {
+        fail(error,
+             "'%s' is a second board; a command follows --, and an optional "
+             "file follows =, as in --truth=FILE",
+             (char *)arguments->pdata[1]);
+        return NULL;
+    }
+    if (!arguments->len) {
         fail(error, "name one board; see `pmulab boards`");
         return NULL;
     }

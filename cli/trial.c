@@ -6,6 +6,8 @@
 
 #include "cli/trial.h"
 
+#include <sys/stat.h>
+
 #include "cli/child.h"
 #include "cli/kernel-log.h"
 
@@ -108,6 +110,20 @@ static gboolean has_own_fix(const Trial *trial)
     return FALSE;
 }
 
+/* Every trial reads the patches again, which a pipe does not allow. */
+static gboolean check_patches(char **patches, GError **error)
+{
+    for (char **patch = patches; patch && *patch; patch++) {
+        struct stat info;
+
+        if (stat(*patch, &info) == 0 && S_ISFIFO(info.st_mode)) {
+            return fail(error, "--patch: %s is a pipe; save it to a file",
+                        *patch);
+        }
+    }
+    return TRUE;
+}
+
 gboolean trial_prepare(Trial *trial, GError **error)
 {
     const Scenario *scenario = trial->scenario;
@@ -120,6 +136,10 @@ gboolean trial_prepare(Trial *trial, GError **error)
 
     if (!board) {
         g_prefix_error(error, "%s: ", scenario->path);
+        return FALSE;
+    }
+    if (!check_patches(options.patches, error)) {
+        board_free(board);
         return FALSE;
     }
     flavour = board_get(board, "kernel", "flavour");

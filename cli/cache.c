@@ -30,6 +30,8 @@ static const struct {
 };
 #define DEFAULT_KEEP 16
 
+static gboolean work_forbidden;
+
 char *cache_path(const char *relative)
 {
     const char *chosen = g_getenv("PMULAB_CACHE");
@@ -193,16 +195,24 @@ void place_free(Place *place)
     g_free(place);
 }
 
-void cache_prune_to_limit(const char *area)
+guint cache_limit(const char *area)
 {
-    guint keep = DEFAULT_KEEP;
-
     for (guint i = 0; i < G_N_ELEMENTS(limits); i++) {
         if (g_str_equal(area, limits[i].area)) {
-            keep = limits[i].keep;
+            return limits[i].keep;
         }
     }
-    cache_prune(area, keep);
+    return DEFAULT_KEEP;
+}
+
+void cache_prune_to_limit(const char *area)
+{
+    cache_prune(area, cache_limit(area));
+}
+
+void cache_forbid_work(void)
+{
+    work_forbidden = TRUE;
 }
 
 Place *cache_work(const char *kind, const char *name, GError **error)
@@ -212,6 +222,11 @@ Place *cache_work(const char *kind, const char *name, GError **error)
     g_autofree char *path = cache_path(relative);
     int lock;
 
+    if (work_forbidden) {
+        g_set_error(error, G_IO_ERROR, G_IO_ERROR_WOULD_BLOCK,
+                    "%s would have to be made", relative);
+        return NULL;
+    }
     do {
         if (!make_folder(path, error)) {
             return NULL;

@@ -33,6 +33,8 @@ typedef struct Place {
 
 /* Waits for the work tree work/KIND/NAME, which outlasts its user. */
 Place *cache_work(const char *kind, const char *name, GError **error);
+/* From here on that fails with WOULD_BLOCK, so nothing is fetched or built. */
+void cache_forbid_work(void);
 /* An empty folder, removed when freed or after its user has died. */
 Place *cache_scratch(GError **error);
 void place_free(Place *place);
@@ -49,5 +51,6 @@ char *cache_publish(Place *scratch, const char *kind, const Key *key,
 guint cache_prune(const char *area, guint keep);
 /* The same, down to the number that pmulab keeps by itself. */
 void cache_prune_to_limit(const char *area);
+guint cache_limit(const char *area);
 
 #endif

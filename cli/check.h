@@ -22,6 +22,7 @@ typedef struct CheckOptions {
     /* Where failures are kept; NULL for the cache. */
     char *output;
     char *junit;
+    char *html;
     /* An lcov file, "" for the default, or NULL. */
     char *coverage;
     /* How many random cases to run in place of scenarios, and how. */

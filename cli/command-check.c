@@ -12,6 +12,7 @@
 #include "cli/check.h"
 #include "cli/child.h"
 #include "cli/coverage.h"
+#include "cli/html.h"
 #include "cli/junit.h"
 #include "cli/random.h"
 #include "cli/tap.h"
@@ -233,7 +234,8 @@ static gboolean prepare_all(GPtrArray *trials, const CheckOptions *options,
         files.rlim_cur = MAX(files.rlim_cur, MIN(files.rlim_max, 0x10000));
         setrlimit(RLIMIT_NOFILE, &files);
     }
-    if (options->junit && !write_file(options->junit, "", 0, error)) {
+    if ((options->junit && !write_file(options->junit, "", 0, error)) ||
+        (options->html && !write_file(options->html, "", 0, error))) {
         return FALSE;
     }
     for (guint i = 0; i < trials->len; i++) {
@@ -270,6 +272,7 @@ static int check(GPtrArray *names, const CheckOptions *options)
     run_all(trials, options, coverage, &error);
     if (error ||
         (options->junit && !junit_write(options->junit, trials, &error)) ||
+        (options->html && !html_write(options->html, trials, &error)) ||
         (options->coverage &&
          !report_coverage(coverage, trials,
                           *options->coverage ? options->coverage : DEFAULT_LCOV,
@@ -303,6 +306,8 @@ int command_check(char **argv)
           "Keep failures here rather than in the cache", "DIR" },
         { "junit", 0, 0, G_OPTION_ARG_FILENAME, &options.junit,
           "Write the results as JUnit XML", "FILE" },
+        { "html", 0, 0, G_OPTION_ARG_FILENAME, &options.html,
+          "Write a report as one self-contained page", "FILE" },
         { "coverage", 0, 0, G_OPTION_ARG_FILENAME, &options.coverage,
           "Report the drivers' coverage, and write lcov (" DEFAULT_LCOV ")",
           "[FILE]" },

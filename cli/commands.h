@@ -10,7 +10,9 @@
 /* Each takes its own name and arguments, and returns the exit status. */
 int command_boards(char **argv);
 int command_build(char **argv);
+int command_cache(char **argv);
 int command_check(char **argv);
+int command_doctor(char **argv);
 int command_qemu(char **argv);
 int command_repro(char **argv);
 int command_run(char **argv);

@@ -6,18 +6,7 @@
 
 #include "cli/junit.h"
 
-static void add(GString *xml, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
-static void add(GString *xml, const char *format, ...)
-{
-    g_autofree char *text = NULL;
-    va_list arguments;
-
-    va_start(arguments, format);
-    text = g_markup_vprintf_escaped(format, arguments);
-    va_end(arguments);
-    g_string_append(xml, text);
-}
+#include "cli/markup.h"
 
 static gboolean counts_as_skipped(const Trial *trial)
 {
@@ -27,22 +16,22 @@ static gboolean counts_as_skipped(const Trial *trial)
 
 static void add_case(GString *xml, const Trial *trial)
 {
-    g_autofree char *suite = printable(trial->board, -1);
-    g_autofree char *name = printable(trial->scenario->name, -1);
-    g_autofree char *reason = printable(trial->reason ? trial->reason : "", -1);
+    const char *reason = trial->reason ? trial->reason : "";
 
-    add(xml, "    <testcase classname=\"%s\" name=\"%s\" time=\"%.3f\">\n",
-        suite, name, trial->seconds);
+    markup_add(xml,
+               "    <testcase classname=\"%s\" name=\"%s\" time=\"%.3f\">\n",
+               trial->board, trial->scenario->name, trial->seconds);
     if (trial_failed(trial)) {
         g_autofree char *explanation = trial_explain(trial);
-        g_autofree char *text = printable(explanation, -1);
 
-        add(xml, "      <failure message=\"%s\">%s</failure>\n", reason, text);
+        markup_add(xml, "      <failure message=\"%s\">%s</failure>\n", reason,
+                   explanation);
     } else if (counts_as_skipped(trial)) {
-        add(xml, "      <skipped message=\"%s%s\"/>\n",
+        markup_add(
+            xml, "      <skipped message=\"%s%s\"/>\n",
             trial->verdict == VERDICT_SKIP ? "" : "expected failure: ", reason);
     }
-    add(xml, "    </testcase>\n");
+    markup_add(xml, "    </testcase>\n");
 }
 
 gboolean junit_write(const char *path, GPtrArray *trials, GError **error)
@@ -55,14 +44,14 @@ gboolean junit_write(const char *path, GPtrArray *trials, GError **error)
         failures += trial_failed(trials->pdata[i]);
         skipped += counts_as_skipped(trials->pdata[i]);
     }
-    add(xml,
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
-        "  <testsuite name=\"pmulab\" tests=\"%u\" failures=\"%u\" "
-        "errors=\"0\" skipped=\"%u\">\n",
-        trials->len, failures, skipped);
+    markup_add(xml,
+               "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
+               "  <testsuite name=\"pmulab\" tests=\"%u\" failures=\"%u\" "
+               "errors=\"0\" skipped=\"%u\">\n",
+               trials->len, failures, skipped);
     for (guint i = 0; i < trials->len; i++) {
         add_case(xml, trials->pdata[i]);
     }
-    add(xml, "  </testsuite>\n</testsuites>\n");
+    markup_add(xml, "  </testsuite>\n</testsuites>\n");
     return write_file(path, xml->str, -1, error);
 }

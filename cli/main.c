@@ -25,6 +25,8 @@ static const struct {
     { "repro", command_repro, "List the known bugs, or show one" },
     { "qemu", command_qemu, "Print the plain QEMU command line" },
     { "build", command_build, "Build parts ahead of a run" },
+    { "doctor", command_doctor, "Say what is present and what is missing" },
+    { "cache", command_cache, "Show the cache's size, or prune it" },
 };
 
 static void print_help(FILE *stream)

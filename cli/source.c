@@ -33,21 +33,29 @@ char *source_fetch_whole(const char *item, GError **error)
     return source_fetch(item, error);
 }
 
-gboolean source_identify(const char *item, Key *key, GError **error)
+char *source_versions(const char *item, GError **error)
 {
     g_autoptr(Recipe) recipe = fetch_recipe(item);
     g_autofree char *folder = recipe_find(recipe);
     g_autofree char *pins = data_path("cache/versions");
-    g_autofree char *versions = folder ? NULL : read_note(pins, item);
+    char *versions = folder ? NULL : read_note(pins, item);
 
-    if (!versions) {
-        if (!folder && !(folder = source_fetch(item, error))) {
-            return FALSE;
-        }
-        versions = read_note(folder, "versions");
+    if (versions || (!folder && !(folder = source_fetch(item, error)))) {
+        return versions;
     }
+    versions = read_note(folder, "versions");
+    if (!versions) {
+        fail(error, "cannot read %s/versions", folder);
+    }
+    return versions;
+}
+
+gboolean source_identify(const char *item, Key *key, GError **error)
+{
+    g_autofree char *versions = source_versions(item, error);
+
     key_add(key, versions);
-    return TRUE;
+    return versions != NULL;
 }
 
 gboolean source_pass(Recipe *recipe, const char *name, const char *item,

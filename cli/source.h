@@ -18,9 +18,11 @@ char *source_fetch(const char *item, GError **error);
 char *source_fetch_whole(const char *item, GError **error);
 
 /*
- * Adds the item's exact package versions to @key. An installed layer records
+ * The item's packages, as "NAME VERSION" lines. An installed layer records
  * them, so that its outputs are found without their sources.
  */
+char *source_versions(const char *item, GError **error);
+/* Adds those to @key. */
 gboolean source_identify(const char *item, Key *key, GError **error);
 
 /* Fetches an item and gives its folder to @recipe as the variable @name. */

@@ -9,6 +9,8 @@
 #define SUFFIX ".board"
 #define BASE_DEPTH_LIMIT 8
 #define CPU_LIMIT 32
+#define LEAST_MEMORY_MIB 64
+#define MOST_MEMORY_GIB 256
 #define NAME_CHARACTERS G_CSET_a_2_z G_CSET_DIGITS "-_"
 
 /* Every other group is a device, whose keys QEMU checks. */
@@ -491,6 +493,12 @@ gboolean board_finish(Board *board, GError **error)
         !check_words(board, "kernel", "make", error) ||
         !check_words(board, "qemu", "args", error)) {
         return FALSE;
+    }
+    if (board->memory < LEAST_MEMORY_MIB * MIB ||
+        board->memory > MOST_MEMORY_GIB * KIB * MIB) {
+        return board_blame(board, "board", "memory", error,
+                           "it must be from %dMiB to %dGiB", LEAST_MEMORY_MIB,
+                           MOST_MEMORY_GIB);
     }
     if (board->cpus % board->sockets) {
         return board_blame(board, "board", "cpus", error,

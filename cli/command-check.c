@@ -204,8 +204,7 @@ static int conclude(GPtrArray *trials)
         const Trial *trial = trials->pdata[i];
 
         count[trial->verdict]++;
-        any_ran |= trial->verdict != VERDICT_SKIP &&
-                   (trial->status != EXIT_CANNOT_RUN || trial->checks->len);
+        any_ran |= !trial_never_ran(trial);
     }
     failed = count[VERDICT_FAIL] + count[VERDICT_UNEXPECTED_PASS];
     printf("# %u passed, %u failed, %u failed as expected, %u skipped\n",

@@ -162,6 +162,15 @@ static int report(const Scenario *scenario, const char *patch, Trial *wrong,
     print_field("source:", "%s", scenario->source ? scenario->source : "none");
     print_field("scenario:", "%s on %s", scenario->path, wrong->board);
     print_field(scenario->fault ? "fault:" : "fix:", "%s", patch);
+    for (int i = 0; i < 2; i++) {
+        const Trial *trial = i ? wrong : right;
+
+        if (trial_never_ran(trial)) {
+            fflush(stdout);
+            say("%s", trial->reason);
+            return EXIT_CANNOT_RUN;
+        }
+    }
     print_values(wrong, right);
     if (!trial_failed(wrong) || !trial_shows_symptom(wrong)) {
         explain(wrong, "the known wrong result did not appear with the fault");

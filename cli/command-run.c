@@ -56,7 +56,9 @@ int command_run(char **argv)
     g_autoptr(GPtrArray) arguments =
         options_parse(&usage, argv, &options, &command, &error);
 
-    if (arguments && (!command || !*command)) {
+    /* Without a --, the command's own options look like unknown ones. */
+    if (!g_strv_contains((const char *const *)argv, "--") ||
+        (arguments && !*command)) {
         say("give the command after --, as in: pmulab run imx8mp -- uname -a");
         return EXIT_CANNOT_RUN;
     }

@@ -382,6 +382,12 @@ gboolean trial_failed(const Trial *trial)
            trial->verdict == VERDICT_UNEXPECTED_PASS;
 }
 
+gboolean trial_never_ran(const Trial *trial)
+{
+    return trial->verdict == VERDICT_SKIP ||
+           (trial->status == EXIT_CANNOT_RUN && !trial->checks->len);
+}
+
 gboolean trial_keep(Trial *trial, const char *parent, GError **error)
 {
     g_autofree char *folder = parent ? g_strdup(parent) : cache_path(FAILURES);

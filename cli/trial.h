@@ -77,6 +77,8 @@ gboolean trial_prepare(Trial *trial, GError **error);
 void trial_run(Trial *trial);
 
 gboolean trial_failed(const Trial *trial);
+/* Whether it was skipped, or pmulab could not start its guest. */
+gboolean trial_never_ran(const Trial *trial);
 /* Whether it failed in the very way that the scenario describes. */
 gboolean trial_shows_symptom(const Trial *trial);
 

@@ -204,7 +204,10 @@ static Qemu *start(const Bench *bench, const RunOptions *options,
         return NULL;
     }
     if (options->trace) {
-        machine_add_trace(argv, options->trace);
+        /* QEMU takes a % in the name for a pattern, and has its own stdout. */
+        g_autofree char *file = g_strdup_printf("/proc/self/fd/%d", FD_TRACE);
+
+        machine_add_trace(argv, *options->trace ? file : "");
     }
     if (gdb >= 0) {
         strings_add(argv, "-chardev");

@@ -16,6 +16,7 @@ enum {
     FD_CONSOLE,
     FD_JOB,
     FD_GDB,
+    FD_TRACE,
     /* One for each disk from here on. */
     FD_FIRST_DISK,
 };

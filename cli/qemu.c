@@ -93,6 +93,23 @@ static gboolean lend_disks(GSubprocessLauncher *launcher, GArray *sizes,
     return TRUE;
 }
 
+static gboolean lend_trace(GSubprocessLauncher *launcher, const char *path,
+                           GError **error)
+{
+    int fd;
+
+    if (!path || !*path) {
+        return TRUE;
+    }
+    fd = open(path, O_WRONLY | O_CLOEXEC);
+    if (fd < 0) {
+        return fail_errno(error, "cannot write %s", path);
+    }
+    lend(launcher, fd, FD_TRACE);
+    close(fd);
+    return TRUE;
+}
+
 Qemu *qemu_start(const Board *board, const RunOptions *options, GPtrArray *argv,
                  int job, int gdb, gboolean loud, GError **error)
 {
@@ -122,7 +139,8 @@ Qemu *qemu_start(const Board *board, const RunOptions *options, GPtrArray *argv,
         g_subprocess_launcher_take_stderr_fd(
             launcher, fcntl(qemu->complaints, F_DUPFD_CLOEXEC, 100));
     }
-    if (!lend_disks(launcher, disks, error) ||
+    if (!lend_trace(launcher, options->trace, error) ||
+        !lend_disks(launcher, disks, error) ||
         !(qemu->process =
               child_start(launcher, (const char *const *)argv->pdata, error))) {
         return NULL;

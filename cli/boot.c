@@ -220,8 +220,9 @@ static Qemu *start(const Bench *bench, const RunOptions *options,
     return qemu_start(bench->board, options, argv, job, gdb, loud, error);
 }
 
+/* A snapshot that will not load is discarded, and with @retry made again. */
 static Qemu *restore(const Bench *bench, const RunOptions *options, int job,
-                     int gdb, GString *log, GError **error)
+                     int gdb, gboolean retry, GString *log, GError **error)
 {
     g_autofree char *snapshot = get_snapshot(bench, options, log, error);
     g_autofree char *state = NULL;
@@ -241,10 +242,17 @@ static Qemu *restore(const Bench *bench, const RunOptions *options, int job,
         return NULL;
     }
     if (!qemu_migrate(qemu, "migrate-incoming", state, error)) {
-        if (!g_error_matches(*error, G_IO_ERROR, G_IO_ERROR_TIMED_OUT)) {
-            cache_discard(snapshot);
+        if (g_error_matches(*error, G_IO_ERROR, G_IO_ERROR_TIMED_OUT)) {
+            return NULL;
         }
-        return NULL;
+        cache_discard(snapshot);
+        if (!retry) {
+            return NULL;
+        }
+        say("discarding the damaged %s", snapshot);
+        g_clear_error(error);
+        g_clear_pointer(&qemu, qemu_free);
+        return restore(bench, options, job, gdb, FALSE, log, error);
     }
     boot_log = read_note(snapshot, SNAPSHOT_LOG);
     g_string_append_printf(log, "%s\n", boot_log ? boot_log : "");
@@ -258,7 +266,7 @@ Qemu *boot_guest(const Bench *bench, const RunOptions *options, int job,
     g_autoptr(Qemu) qemu = NULL;
 
     if (bench->board->snapshot) {
-        return restore(bench, options, job, gdb, log, error);
+        return restore(bench, options, job, gdb, TRUE, log, error);
     }
     argv = base_command(bench, options, MEMORY_ANONYMOUS, NULL);
     qemu = start(bench, options, argv, job, gdb, error);

@@ -64,3 +64,52 @@ refuses() {
     try pmulab "${@:3}" </dev/null
     like "$1" "$status:$out:$(wc -l <<<"$err"):$err" "^125::1:pmulab: .*$2"
 }
+
+# skip NAME REASON
+skip() {
+    checks=$((checks + 1))
+    echo "ok $checks - $1 # SKIP $2"
+}
+
+# await COMMAND...: waits until it succeeds, for two minutes at most.
+await() {
+    local tries
+
+    for ((tries = 0; tries < 1200; tries++)); do
+        "$@" && return
+        sleep 0.1
+    done
+    return 1
+}
+
+# start COMMAND...: like try, in the background. Sets $pid, which is pmulab's
+# own if COMMAND is its path.
+start() {
+    : >"$scratch/.out"
+    : >"$scratch/.err"
+    "$@" </dev/null >>"$scratch/.out" 2>>"$scratch/.err" &
+    pid=$!
+}
+
+# said REGEX: whether that command has printed a match yet.
+said() {
+    grep -Eqs -- "$1" "$scratch/.out" "$scratch/.err"
+}
+
+# collect: waits for it, and sets $status, $out and $err.
+collect() {
+    wait "$pid" 2>/dev/null
+    status=$?
+    out=$(<"$scratch/.out")
+    err=$(<"$scratch/.err")
+}
+
+# prepare BOARD...: builds first, so that no progress reaches a test's stderr.
+prepare() {
+    pmulab build "$@" >/dev/null || { echo 'Bail out! cannot build' && exit 1; }
+}
+
+# scenario NAME HEADER_LINE...: writes NAME.scenario, with stdin as its script.
+scenario() {
+    { printf '# %s\n' 'format: 1' "${@:2}" && cat; } >"$1.scenario"
+}

@@ -21,3 +21,4 @@ pmulab = executable('pmulab', 'cli/main.c', link_with: cli_library,
                     dependencies: libraries, install: true)
 
 subdir('tests')
+subdir('tests/unit')

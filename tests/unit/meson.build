@@ -1,0 +1,24 @@
+# The parsers are compiled again here, with the sanitizers.
+sanitizers = ['-fsanitize=address,undefined', '-fno-sanitize-recover=all']
+
+fuzz_parsers = executable('fuzz-parsers',
+  'fuzz-parsers.c',
+  'mutate.c',
+  '../../cli/arch.c',
+  '../../cli/board.c',
+  '../../cli/cache.c',
+  '../../cli/child.c',
+  '../../cli/key.c',
+  '../../cli/patch.c',
+  '../../cli/scenario.c',
+  '../../cli/util.c',
+  '../../hw/traffic/request.c',
+  include_directories: '../..',
+  dependencies: libraries,
+  c_args: sanitizers + '-Wno-missing-field-initializers',
+  link_args: sanitizers,
+  build_by_default: false)
+
+test('fuzz-parsers', fuzz_parsers, suite: 'unit', protocol: 'tap', timeout: 0,
+     env: {'PMULAB_DATA': meson.project_source_root(),
+           'G_SLICE': 'always-malloc'})

@@ -32,6 +32,7 @@ static gboolean check_usage(const CheckOptions *options, GPtrArray *names,
                         : options->slow     ? "--slow"
                         : options->list     ? "--list"
                         : options->junit    ? "--junit"
+                        : options->html     ? "--html"
                         : options->coverage ? "--coverage"
                                             : NULL;
 

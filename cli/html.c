@@ -230,7 +230,7 @@ static char *bus_of(const Board *board, const char *device)
 {
     char *bus = board_get(board, device, "bus");
 
-    return bus ? bus : g_strdup("no named bus");
+    return bus ? bus : g_strdup("machine");
 }
 
 /* Takes each device that it shows out of @left, so a loop of buses ends. */

@@ -20,5 +20,6 @@ subdir('cli')
 pmulab = executable('pmulab', 'cli/main.c', link_with: cli_library,
                     dependencies: libraries, install: true)
 
+subdir('packaging')
 subdir('tests')
 subdir('tests/unit')

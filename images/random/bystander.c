@@ -17,7 +17,7 @@
 #include "verdict.h"
 
 #define MAX_RIVALS 8
-#define RIVAL_ROUNDS 40
+#define RIVAL_ROUNDS 150
 
 typedef struct Bystander {
     pthread_t thread;
@@ -52,14 +52,16 @@ static void *run_rival(void *opaque)
     Bystander *self = opaque;
     bool wanted = true;
 
+    /* Some 70 ms in all, which outlasts a CPU going offline. */
     for (int i = 0; wanted && i < RIVAL_ROUNDS; i++) {
         int fd = spec_open(&self->spec, self->type, 0, self->cpu, -1);
 
-        wanted = pause_for(self, i % 4 * 100 * MICROSECOND);
+        wanted = pause_for(self, i % 4 * i * 2 * MICROSECOND);
         if (fd >= 0) {
             read_once(fd);
             close(fd);
         }
+        wanted = wanted && pause_for(self, i % 3 * i * 3 * MICROSECOND);
     }
     return NULL;
 }

@@ -125,6 +125,9 @@ static void act_on_cpu(Verb verb, int cpu)
         machine_run_on(cpu);
         moved = true;
     } else if (verb == STEP_OFFLINE) {
+        if (machine.family->open_races_with_offline && !verdict_is_strict()) {
+            bystander_stop_rivals();
+        }
         /* The kernel may refuse: the last CPU, or CPU 0 on x86. */
         if ((machine.online & BIT(cpu)) && machine_set_online(cpu, false)) {
             oracle_offline(cpu);

@@ -74,6 +74,8 @@ typedef struct Family {
     const char *(*explain_count)(const Event *event, uint64_t count,
                                  Range expected);
     const char *(*explain_open)(const Event *const *group, int nr, bool opened);
+    /* A known finding that is fatal, so that cases have to avoid it. */
+    bool open_races_with_offline;
 } Family;
 
 extern const Family imx8_family, hisi_family, xeon_family;

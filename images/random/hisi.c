@@ -367,4 +367,6 @@ const Family hisi_family = {
     .notice = notice,
     .explain_count = explain_count,
     .explain_open = explain_open,
+    /* hisi-offline-open */
+    .open_races_with_offline = true,
 };

@@ -49,6 +49,11 @@ void verdict_init(bool strict, bool announce)
     }
 }
 
+bool verdict_is_strict(void)
+{
+    return known_is_wrong;
+}
+
 void verdict_begin_case(uint64_t number)
 {
     char line[48];

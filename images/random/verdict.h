@@ -40,6 +40,7 @@ extern Tally *tally;
  * it.
  */
 void verdict_init(bool strict, bool announce);
+bool verdict_is_strict(void);
 void verdict_begin_case(uint64_t number);
 
 /*

@@ -113,7 +113,12 @@ GPtrArray *options_parse(const Usage *usage, char **argv, RunOptions *options,
         g_autofree char *word = g_strconcat(
             *argv, g_strv_contains(optional, *argv) ? "=" : "", NULL);
 
-        g_strv_builder_add(builder, word);
+        /* GLib takes a short option's value only from the next word. */
+        if (g_regex_match_simple("^-j\\d+$", word, G_REGEX_RAW, 0)) {
+            g_strv_builder_add_many(builder, "-j", word + 2, NULL);
+        } else {
+            g_strv_builder_add(builder, word);
+        }
     }
     words = g_strv_builder_end(builder);
     if (!g_option_context_parse_strv(context, &words, error) ||

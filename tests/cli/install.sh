@@ -84,7 +84,7 @@ END
 printf '# format: 1\n# boards: kunpeng\n\nexpect one 1 1\n' >"$home/good.scenario"
 printf '# format: 1\n# boards: imx8mp\n# kernels: <3\n\ntrue\n' >"$home/old.scenario"
 chmod a+r "$home"/*.scenario
-try installed check --html report.html --junit junit.xml \
+try installed check -j2 --html report.html --junit junit.xml \
     --env $'ODD=<u>\e\xff' {odd,good,old}.scenario
 is 'check --html keeps the exit status' "$status" 1
 page=$(<"$home/report.html")

@@ -1,0 +1,68 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-or-later
+#
+# The exported series applies to pristine QEMU, holds everything, carries the
+# user's identity and passes checkpatch.pl.
+
+# shellcheck source=tests/cli/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+export_series() {
+    "$top/scripts/export-qemu-series" "$@"
+}
+
+pristine=$(pmulab build source-qemu)/tree || exit
+export GIT_CONFIG_GLOBAL=$scratch/gitconfig GIT_CONFIG_NOSYSTEM=1
+unset EMAIL GIT_{AUTHOR,COMMITTER}_{NAME,EMAIL}
+
+try export_series series
+like "it needs a git identity" "$status:$err" '^1:.*set user.name and user.email'
+
+identity='Export Test <export@example.org>'
+git config --global user.name "${identity% <*}"
+git config --global user.email export@example.org
+git config --global diff.noprefix true
+
+try export_series 'the series'
+is "it succeeds" "$status:$err" 0:
+patches=("$scratch/the series"/*.patch)
+is "it lists the patches" "$out" "$(printf '%s\n' "${patches[@]}")"
+
+try export_series 'the series'
+like "it refuses a folder in use" "$status:$err" '^1:.*not an empty folder'
+
+is "the user is the author of each" \
+    "$(grep -LxF "From: $identity" "${patches[@]}")" ''
+is "and signs each off" \
+    "$(grep -LxF "Signed-off-by: $identity" "${patches[@]}")" ''
+
+# git am needs a base commit, but only of the files that the series changes.
+cp -a "$pristine" qemu
+chmod -R u+w qemu
+cd qemu || exit
+git init --quiet
+sed -n 's|^--- a/||p' "${patches[@]}" | sort -u | while read -r file; do
+    [ ! -e "$file" ] || git add --force "$file"
+done
+git commit --quiet --message QEMU
+try git am --whitespace=error "${patches[@]}"
+is "it applies with git am" "$status" 0
+
+ok "the models are complete" \
+    diff -r -x patches -x configs -x '*.json' "$top/hw" hw/pmulab
+ok "so are the qtests" diff -r "$top/tests/qtest" tests/qtest/pmulab
+ok "the QMP schema is with QEMU's" \
+    cmp "$top/hw/traffic/traffic.json" qapi/traffic.json
+for hook in "$top"/hw/patches/*.patch; do
+    ok "${hook##*/} is there" \
+        grep -qxF "$(sed '1s/.*PATCH\] //; q' "$hook")" <(git log --format=%s)
+done
+for page in "$top"/docs/devices/*.md; do
+    name=devices/$(basename "$page" .md).rst
+    ok "$name is in the manual" grep -qx "   $name" docs/system/device-emulation.rst
+    is "and has every heading" \
+        "$(grep -cE '^(-+|~+|\^+)$' "docs/system/$name")" "$(grep -c '^#' "$page")"
+done
+
+try scripts/checkpatch.pl --terse --mailback "${patches[@]}"
+is "checkpatch.pl finds no error" "$status:$(grep ERROR <<<"$out")" 0:

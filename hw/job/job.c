@@ -9,6 +9,7 @@
  */
 
 #include "qemu/osdep.h"
+#include "hw/core/cpu.h"
 #include "hw/pci/pci_device.h"
 #include "hw/pmulab/job/regs.h"
 #include "hw/qdev-properties.h"
@@ -42,6 +43,19 @@ static void job_fill(JobState *s, uint32_t offset)
     s->length = MAX(got, 0);
 }
 
+static void job_stop_machine(JobState *s)
+{
+    CPUState *cpu;
+
+    s->pausing = true;
+    vm_stop(RUN_STATE_PAUSED);
+    /* The other CPUs would run on for as long as the main loop took. */
+    CPU_FOREACH(cpu) {
+        cpu->stop = true;
+        qemu_cpu_kick(cpu);
+    }
+}
+
 static uint64_t job_read(void *opaque, hwaddr addr, unsigned size)
 {
     JobState *s = opaque;
@@ -66,8 +80,7 @@ static void job_write(void *opaque, hwaddr addr, uint64_t value, unsigned size)
 
     switch (addr) {
     case JOB_PAUSE:
-        s->pausing = true;
-        vm_stop(RUN_STATE_PAUSED);
+        job_stop_machine(s);
         break;
     case JOB_OFFSET:
         job_fill(s, value);

@@ -153,6 +153,7 @@ static void run_all(GPtrArray *trials, const CheckOptions *options,
         g_thread_pool_new(run_trial, queue, options->jobs, TRUE, NULL);
 
     printf("TAP version 13\n1..%u\n", trials->len);
+    fflush(stdout);
     for (guint i = 0; i < trials->len; i++) {
         g_thread_pool_push(pool, trials->pdata[i], NULL);
     }

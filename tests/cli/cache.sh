@@ -87,6 +87,16 @@ flock "$PMULAB_CACHE"/work/snapshot/* bash -c \
     'rm -r "$1"; "$0" run imx8mp --timeout 1 -- true' "$program" "$snapshot" 2>.err
 is "--timeout covers waiting for another run's snapshot" "$?" 124
 
+timed() {
+    pmulab run imx8mp --deterministic --timeout 300 -- perf stat -a -e imx8_ddr0/cycles/ \
+        -- traffic read 1MiB --over 20ms 2>&1
+}
+cold=$(timed)
+like 'a deterministic run on a cold cache' "$cold" 'seconds time elapsed'
+is 'is the same when restored' "$(timed)" "$cold"
+rm -r "$PMULAB_CACHE"/out/snapshot/*
+is 'and when its snapshot is made again' "$(timed)" "$cold"
+
 # SIGKILL
 
 use_cache killed

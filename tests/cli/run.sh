@@ -190,13 +190,15 @@ for i in 1 2 3; do
     multiplex >"loaded$i" &
     loaded+=($!)
 done
-multiplex --set board.snapshot=off >cold
+multiplex --set board.snapshot=off >cold1 &
+loaded+=($!)
+multiplex --set board.snapshot=off >cold2
 wait "${loaded[@]}"
 like 'the events are multiplexed' "$(<idle1)" '\([45][0-9]\.[0-9]+%\).*seconds time elapsed'
 try diff --from-file idle1 idle2 loaded?
 is 'five deterministic runs are identical, idle or loaded' "$status" 0
-try diff idle1 cold
-is 'and a cold boot gives the same' "$status" 0
+try diff cold1 cold2
+is 'so are two without a snapshot' "$status" 0
 
 # shell, qemu and gdb
 

@@ -32,6 +32,12 @@ _verdict() {
     return 0
 }
 
+# A mistyped check, or one that a mailer has mangled, must not just drop out.
+command_not_found_handle() {
+    _verdict 1 "no command is called ${1@Q}" 'a command' "$*"
+    return 127
+}
+
 # _arguments WANTED GIVEN USAGE
 _arguments() {
     [ "$2" -eq "$1" ] && return

@@ -108,6 +108,9 @@ check --strict all/known.scenario
 is '--strict counts an expected failure' "$status" 1
 check all/fixed.scenario
 is 'an unexpected pass gives 1' "$status" 1
+scenario typo "$on" <<<$'expcet a 1 2\nexpect b 1 1'
+check typo.scenario
+like 'so does a mistyped check' "$status:$out" "^1:.*typo.scenario:3: no command is called 'expcet'"
 check all/{skip,old}.scenario
 like 'only skips give 125' "$status:$err" '^125:.*skipped'
 check --set pmu.variant=imx9 all/pass.scenario

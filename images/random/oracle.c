@@ -11,9 +11,11 @@
 #include "oracle.h"
 #include "verdict.h"
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name to declare */
 #define FOR_EACH_EVENT(event)                                         \
     for (Event *event = events; event < events + MAX_EVENTS; event++) \
         if (event->open)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* A flow needs this many packets to count as steady. */
 #define PACED_PACKETS 1000

@@ -39,6 +39,7 @@ typedef struct Target {
 
 static const GString *current;
 
+/* NOLINTBEGIN(bugprone-signal-handler): only our own abort() gets here */
 static void show_input(int number)
 {
     g_autofree char *text = current ? g_strescape(current->str, NULL) : NULL;
@@ -46,6 +47,7 @@ static void show_input(int number)
     printf("# the input was \"%s\"\n", text ? text : "");
     fflush(stdout);
 }
+/* NOLINTEND(bugprone-signal-handler) */
 
 const char *__asan_default_options(void);
 const char *__asan_default_options(void)

@@ -208,12 +208,11 @@ for part in MM MN; do
 done
 is 'a changed option' "$(guest nproc imx8mp --cpus 1)" 1
 
-for text in one two; do
-    printf '\x55\xaa\x01%s' "$text" >rom
-    truncate -s 512 rom
-    like "a file that the board names: $text" \
-        "$(guest 'cd /sys/bus/pci/devices/*:07.0; echo 1 >enable; echo 1 >rom; strings -n 3 rom' \
-            imx8mp --set extra.device=virtio-net-pci --set extra.addr=07.0 --set extra.romfile=rom)" "$text"
+for size in 4096 8192; do
+    truncate -s "$size" rom
+    read -r first last _ < <(guest 'sed -n 7p /sys/bus/pci/devices/*:07.0/resource' imx8mp \
+        --set extra.device=virtio-net-pci --set extra.addr=07.0 --set extra.romfile=rom)
+    is "a ROM that the board names, grown to $size" "$((last - first + 1))" "$size"
 done
 
 mkdir -p qemu/bin

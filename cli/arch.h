@@ -13,7 +13,8 @@ typedef struct Arch {
     const char *name;
     const char *qemu;
     const char *tool_prefix;
-    const char *console;
+    /* The start of every kernel command line. */
+    const char *cmdline;
     /* Under --deterministic an instruction takes 2^shift nanoseconds. */
     int icount_shift;
     gboolean node_per_socket;

@@ -164,8 +164,8 @@ void machine_add_boot(GPtrArray *argv, const Bench *bench,
 
     add_option(argv, "-kernel", "%s", bench->kernel->image);
     add_option(argv, "-initrd", "%s", initramfs);
-    add_option(argv, "-append", "console=%s panic=-1 oops=panic nokaslr%s%s",
-               bench->board->arch->console, extra ? " " : "",
+    add_option(argv, "-append", "%s panic=-1 oops=panic nokaslr%s%s",
+               bench->board->arch->cmdline, extra ? " " : "",
                extra ? extra : "");
 }
 

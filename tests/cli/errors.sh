@@ -69,7 +69,7 @@ refuses 'missing scenario' 'nonesuch: No such file' check nonesuch
 refuses 'shard out of range' "--shard: '3/2'" check --shard 3/2
 refuses 'malformed filter' '\(' check --filter '('
 refuses 'a filter that leaves nothing' 'no scenario' check --filter nonesuch
-refuses 'no jobs' '--jobs' check -j 0
+refuses 'no jobs' '--jobs: 0' check -j0
 refuses 'unwritable JUnit' 'no/file' check --junit no/file imx8/sysfs
 refuses 'a piped patch' 'is a pipe' check --patch <(:) imx8/sysfs
 

@@ -17,15 +17,19 @@
 /* Bad page, died, warned, soft lock-up. */
 #define BAD_TAINT (1 << 5 | 1 << 7 | 1 << 9 | 1 << 14)
 
-static gboolean is_known(const char *line)
+/* A warning runs from @start to the kernel's closing line. */
+static gboolean is_known(const char *start)
 {
+    const char *end = strstr(start, "---[ end trace");
+    g_autofree char *report =
+        g_strndup(start, end ? (gsize)(end - start) : strcspn(start, "\n"));
     g_autofree char *folder = data_path("kernel-config");
     g_autofree char *text = read_note(folder, "known-warnings");
     g_auto(GStrv) patterns = g_strsplit(text ? text : "", "\n", -1);
 
     for (char **pattern = patterns; *pattern; pattern++) {
         if (**pattern && **pattern != '#' &&
-            g_regex_match_simple(*pattern, line, 0, 0)) {
+            g_regex_match_simple(*pattern, report, G_REGEX_ANCHORED, 0)) {
             return TRUE;
         }
     }
@@ -41,11 +45,10 @@ const char *kernel_log_find_report(const char *log, gboolean *any_known)
     *any_known = FALSE;
     for (g_regex_match(regex, log, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
-        g_autofree char *line = g_match_info_fetch(match, 0);
         int start = 0;
 
-        if (!is_known(line)) {
-            g_match_info_fetch_pos(match, 0, &start, NULL);
+        g_match_info_fetch_pos(match, 0, &start, NULL);
+        if (!is_known(log + start)) {
             return log + start;
         }
         *any_known = TRUE;

@@ -21,9 +21,11 @@ static Transfer *next_running(Transfers *transfers, Transfer *from)
     return NULL;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument */
 #define TRANSFERS_FOREACH(each, transfers)                                 \
     for (Transfer *each = next_running(transfers, (transfers)->all); each; \
          each = next_running(transfers, each + 1))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The bytes a second that @transfer would like. */
 static uint64_t demand(const Transfer *transfer)

@@ -69,21 +69,19 @@ static int connect_to(GSubprocessLauncher *launcher, int number)
     return ends[0];
 }
 
-/* A disk is a sparse file with no name, so nothing is left to clean up. */
+/*
+ * A disk is a sparse file in memory. Nothing is left to clean up, and reading
+ * its holes allocates nothing, unlike on a disk's page cache.
+ */
 static gboolean lend_disks(GSubprocessLauncher *launcher, GArray *sizes,
                            GError **error)
 {
     for (guint i = 0; i < sizes->len; i++) {
-        g_autofree char *path = NULL;
-        int fd = g_file_open_tmp("pmulab-disk-XXXXXX", &path, error);
-        gboolean sized;
+        int fd = memfd_create("disk", MFD_CLOEXEC);
+        gboolean sized =
+            ftruncate(fd, (off_t)g_array_index(sizes, guint64, i)) == 0 ||
+            fail_errno(error, "cannot make the guest's disk");
 
-        if (fd < 0) {
-            return FALSE;
-        }
-        unlink(path);
-        sized = ftruncate(fd, (off_t)g_array_index(sizes, guint64, i)) == 0 ||
-                fail_errno(error, "cannot make the guest's disk");
         lend(launcher, fd, FD_FIRST_DISK + (int)i);
         close(fd);
         if (!sized) {

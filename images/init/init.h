@@ -45,6 +45,8 @@ const char *await_path(const char *pattern);
 
 void system_start(void);
 void system_await_disks(void);
+/* For a disk probed after the snapshot, whose traffic is not the command's. */
+void system_clear_ledger(void);
 void system_set_date_and_seed(const JobSetup *setup);
 void system_load_module(const char *path);
 void system_start_network(void);

@@ -101,6 +101,7 @@ int main(void)
     port_open(true);
     if (!had_disk_driver && *job.modules) {
         system_await_disks();
+        system_clear_ledger();
     }
     if (job.setup.flags & JOB_NETWORK) {
         system_start_network();

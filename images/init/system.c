@@ -54,12 +54,27 @@ static bool network_ioctl(unsigned long request, void *argument)
     return done;
 }
 
+static void run(char **arguments)
+{
+    pid_t child = fork();
+
+    if (child == 0) {
+        execv(arguments[0], arguments);
+        _exit(1);
+    }
+    waitpid(child, NULL, 0);
+}
+
+void system_clear_ledger(void)
+{
+    run((char *[]){ "/usr/bin/truth", "clear", NULL });
+}
+
 void system_start(void)
 {
     struct ifreq loopback = { .ifr_name = "lo", .ifr_flags = IFF_UP };
     struct utsname names;
     char path[PATH_MAX];
-    pid_t installer;
 
     mount_or_fail("proc", "/proc", "CONFIG_PROC_FS");
     mount_or_fail("sysfs", "/sys", "CONFIG_SYSFS");
@@ -78,12 +93,7 @@ void system_start(void)
     }
     network_ioctl(SIOCSIFFLAGS, &loopback);
 
-    installer = fork();
-    if (installer == 0) {
-        execl("/bin/busybox", "busybox", "--install", "-s", "/bin", NULL);
-        _exit(1);
-    }
-    waitpid(installer, NULL, 0);
+    run((char *[]){ "/bin/busybox", "--install", "-s", "/bin", NULL });
 
     clearenv();
     setenv("PATH", "/usr/local/bin:/usr/bin:/bin", 1);

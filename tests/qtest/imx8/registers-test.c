@@ -334,6 +334,19 @@ static void test_byte_counters(void)
     assert_reg(BYTES(2), 0);
 }
 
+/* The last burst is the older flow's, and all of the newer's precede it. */
+static void test_byte_overflow_order(void)
+{
+    pmu_start(qts, 0, 0);
+    pmu_start(qts, 1, CSV(WRITE_ACCESSES));
+    traffic_start(qts, "write 8GiB --packet 4KiB --over 2097152us");
+    traffic_start(qts, "write 32000 --packet 16 --over 2097152us");
+    traffic_finish(qts);
+    /* Just short of halfway, 999 small bursts stand for three large ones. */
+    assert_reg(BYTES(1), UINT32_MAX);
+    assert_reg(VALUE(1), MiB - 3 + 999);
+}
+
 static void test_reference(void)
 {
     reference_compare(qts, soc, g_test_rand_int());
@@ -469,6 +482,7 @@ int main(int argc, char **argv)
                                    : test_no_filter);
         if (on->plus) {
             add_case(on, "byte-counters", test_byte_counters);
+            add_case(on, "byte-overflow-order", test_byte_overflow_order);
         }
         add_case(on, "reference", test_reference);
     }

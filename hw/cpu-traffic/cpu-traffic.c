@@ -34,15 +34,22 @@
 /* Lines that a CPU moves in one direction before it posts them unasked. */
 #define BATCH 16384
 
-#define NO_LINE UINT64_MAX
+/* No guest's page is smaller. */
+#define SMALL_PAGE_MASK (-4 * KiB)
+
+#define NOWHERE UINT64_MAX
 
 /* Each array is indexed by "is a write". */
 struct CpuTrafficCore {
     /*
      * The virtual line last loaded from, and stored to. Most accesses stop
-     * here. No mapping changes without other lines being touched in between.
+     * here. No mapping changes without other pages being touched in between.
      */
     uint64_t last_line[2];
+    uint64_t line_mask;
+    /* The last virtual page of memory, and how far its physical one is. */
+    uint64_t last_page[2];
+    uint64_t page_distance[2];
     /* Running totals of lines, which may wrap. */
     uint32_t moved[2];
     uint32_t posted[2];
@@ -100,19 +107,35 @@ static void cpu_traffic_count(CpuTrafficCore *core, bool write)
     }
 }
 
-static void __attribute__((noinline))
-cpu_traffic_new_line(CpuTraffic *s, CpuTrafficCore *core,
-                     qemu_plugin_meminfo_t info, uint64_t address, bool store)
+static bool cpu_traffic_find_page(CpuTrafficCore *core,
+                                  qemu_plugin_meminfo_t info, uint64_t address,
+                                  bool store)
 {
     struct qemu_plugin_hwaddr where;
-    unsigned effects;
 
     if (!tlb_plugin_lookup(current_cpu, address, get_mmuidx(info), store,
                            &where) ||
         where.is_io) {
+        return false;
+    }
+    core->last_page[store] = address & SMALL_PAGE_MASK;
+    core->page_distance[store] = where.phys_addr - address;
+    return true;
+}
+
+static void __attribute__((noinline))
+cpu_traffic_new_line(CpuTrafficCore *core, qemu_plugin_meminfo_t info,
+                     uint64_t address, bool store)
+{
+    CpuTraffic *s = cpu_traffic_instance;
+    unsigned effects;
+
+    if ((address & SMALL_PAGE_MASK) != core->last_page[store] &&
+        !cpu_traffic_find_page(core, info, address, store)) {
         return;
     }
-    effects = llc_access(&s->cache, where.phys_addr >> s->line_shift, store);
+    address += core->page_distance[store];
+    effects = llc_access(&s->cache, address >> s->line_shift, store);
     if (effects & LLC_FETCHED) {
         cpu_traffic_count(core, false);
     }
@@ -121,16 +144,16 @@ cpu_traffic_new_line(CpuTraffic *s, CpuTrafficCore *core,
     }
 }
 
-static inline void cpu_traffic_access(CpuTraffic *s, unsigned cpu,
+static inline void cpu_traffic_access(CpuTrafficCore *cores, unsigned cpu,
                                       qemu_plugin_meminfo_t info,
                                       uint64_t address, bool store)
 {
-    CpuTrafficCore *core = &s->cores[cpu];
-    uint64_t line = address >> s->line_shift;
+    CpuTrafficCore *core = &cores[cpu];
+    uint64_t line = address & core->line_mask;
 
     if (unlikely(line != core->last_line[store])) {
         core->last_line[store] = line;
-        cpu_traffic_new_line(s, core, info, address, store);
+        cpu_traffic_new_line(core, info, address, store);
     }
 }
 
@@ -154,10 +177,10 @@ static void cpu_traffic_translate(qemu_plugin_id_t id,
 
         qemu_plugin_register_vcpu_mem_cb(
             insn, cpu_traffic_load, QEMU_PLUGIN_CB_NO_REGS, QEMU_PLUGIN_MEM_R,
-            cpu_traffic_instance);
+            cpu_traffic_instance->cores);
         qemu_plugin_register_vcpu_mem_cb(
             insn, cpu_traffic_store, QEMU_PLUGIN_CB_NO_REGS, QEMU_PLUGIN_MEM_W,
-            cpu_traffic_instance);
+            cpu_traffic_instance->cores);
     }
 }
 
@@ -193,7 +216,11 @@ static void cpu_traffic_reset(void *opaque)
 
     llc_invalidate(&s->cache);
     for (unsigned i = 0; i < s->nr_cores; i++) {
-        s->cores[i] = (CpuTrafficCore){ .last_line = { NO_LINE, NO_LINE } };
+        s->cores[i] = (CpuTrafficCore){
+            .last_line = { NOWHERE, NOWHERE },
+            .line_mask = -(uint64_t)s->line_size,
+            .last_page = { NOWHERE, NOWHERE },
+        };
     }
 }
 

@@ -38,11 +38,12 @@ void llc_invalidate(Llc *cache)
     }
 }
 
-/* The way whose tag, with the bits in @ignored set, is @tag; or -1. */
-static int llc_set_find(LlcSet *set, uint64_t tag, uint64_t ignored)
+/* The way that holds the line whose tag, if dirty, is @dirty; or -1. */
+static int llc_set_find(LlcSet *set, uint64_t dirty)
 {
+#pragma GCC unroll 8
     for (int way = 0; way < LLC_WAYS; way++) {
-        if ((qatomic_read_u64(&set->tags[way]) | ignored) == tag) {
+        if ((qatomic_read_u64(&set->tags[way]) | TAG_DIRTY) == dirty) {
             return way;
         }
     }
@@ -54,17 +55,21 @@ unsigned llc_access(Llc *cache, uint64_t line, bool store)
     LlcSet *set = &cache->sets[line & (cache->nr_sets - 1)];
     uint64_t clean = line << TAG_LINE_SHIFT | TAG_VALID;
     uint64_t dirty = clean | TAG_DIRTY;
+    uint8_t oldest = qatomic_load_acquire(&set->oldest);
+    int way = llc_set_find(set, dirty);
     unsigned effects = 0;
-    int way;
 
-    if (llc_set_find(set, dirty, store ? 0 : TAG_DIRTY) >= 0) {
+    if (way >= 0 && (!store || qatomic_read_u64(&set->tags[way]) == dirty)) {
         return 0;
     }
 
     qemu_spin_lock(&set->lock);
-    way = llc_set_find(set, dirty, TAG_DIRTY);
+    if (unlikely(set->oldest != oldest)) {
+        /* Another CPU has replaced a line since we looked. */
+        way = llc_set_find(set, dirty);
+    }
     if (way < 0) {
-        way = set->oldest++ % LLC_WAYS;
+        way = set->oldest % LLC_WAYS;
         if (set->tags[way] & TAG_DIRTY) {
             effects |= LLC_WROTE_BACK;
         }
@@ -73,6 +78,7 @@ unsigned llc_access(Llc *cache, uint64_t line, bool store)
             effects |= LLC_FETCHED;
         }
         qatomic_set_u64(&set->tags[way], store ? dirty : clean);
+        qatomic_store_release(&set->oldest, set->oldest + 1);
     } else if (store) {
         qatomic_set_u64(&set->tags[way], dirty);
     }

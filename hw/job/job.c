@@ -65,8 +65,6 @@ static uint64_t job_read(void *opaque, hwaddr addr, unsigned size)
         return s->pausing;
     case JOB_LENGTH:
         return s->length;
-    case JOB_PRESENT:
-        return s->fd >= 0;
     default:
         qemu_log_mask(LOG_GUEST_ERROR, "%s: bad offset 0x%" HWADDR_PRIx "\n",
                       __func__, addr);

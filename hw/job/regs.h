@@ -17,8 +17,6 @@
 #define JOB_OFFSET 0x4
 /* Read: how many bytes the last fill gave; 0 at the end of the job. */
 #define JOB_LENGTH 0x8
-/* Read: 1 if the host has given a job at all. */
-#define JOB_PRESENT 0xc
 
 /* BAR 1 is the window. */
 #define JOB_WINDOW_SIZE 0x40000

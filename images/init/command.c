@@ -7,13 +7,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <pty.h>
 #include <signal.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <utmp.h>
 
 #include "images/init/init.h"
 
@@ -28,64 +27,38 @@ typedef struct Command {
     bool input_ended;
 } Command;
 
-static _Noreturn void execute(char **arguments)
-{
-    sigset_t none;
-    int error;
+static Launcher launcher;
+/* Readable when a child has ended. */
+static int children;
 
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
-    execvp(arguments[0], arguments);
-    error = errno;
-    dprintf(STDERR_FILENO, "pmulab: %s: %s\n", arguments[0],
-            error == ENOENT ? "command not found in the guest"
-                            : strerror(error));
-    _exit(error == ENOENT ? 127 : 126);
+void command_prepare(void)
+{
+    sigset_t signals;
+
+    launcher_start(&launcher);
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGCHLD);
+    sigprocmask(SIG_SETMASK, &signals, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    children = signalfd(-1, &signals, SFD_CLOEXEC);
+    if (children < 0) {
+        fail("cannot watch the command: the kernel needs CONFIG_SIGNALFD");
+    }
 }
 
-static void start_on_terminal(Command *command, const Job *job)
+/* Returns the path of a terminal that has replaced the command's pipes. */
+static char *open_terminal(Command *command, const Job *job)
 {
-    int master;
+    int master = posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK);
 
-    command->pid = forkpty(&master, NULL, NULL, &job->window);
-    if (command->pid == 0) {
-        execute(job->arguments);
-    }
-    if (command->pid < 0) {
+    if (master < 0 || unlockpt(master) < 0) {
         fail("no terminal: the kernel needs CONFIG_UNIX98_PTYS");
     }
+    ioctl(master, TIOCSWINSZ, &job->window);
     command->fds[0] = master;
     command->fds[1] = dup(master);
     command->fds[2] = -1;
-}
-
-static void start_on_pipes(Command *command, const Job *job)
-{
-    int theirs[3];
-
-    for (int i = 0; i < 3; i++) {
-        int ends[2];
-
-        if (pipe2(ends, O_CLOEXEC) < 0) {
-            fail("cannot make a pipe: %s", strerror(errno));
-        }
-        theirs[i] = ends[i != 0];
-        command->fds[i] = ends[i == 0];
-    }
-    command->pid = fork();
-    if (command->pid == 0) {
-        setsid();
-        for (int i = 0; i < 3; i++) {
-            dup2(theirs[i], i);
-        }
-        execute(job->arguments);
-    }
-    if (command->pid < 0) {
-        fail("cannot start the command: %s", strerror(errno));
-    }
-    for (int i = 0; i < 3; i++) {
-        close(theirs[i]);
-    }
+    return ptsname(master);
 }
 
 static void close_stream(Command *command, int stream)
@@ -153,9 +126,13 @@ static void obey_host(Command *command)
 /* Reaps orphans too. Returns the command's status, or -1 while it runs. */
 static int reap(const Command *command)
 {
+    struct signalfd_siginfo news;
     int status;
     pid_t pid;
 
+    if (read(children, &news, sizeof(news)) < 0) {
+        return -1;
+    }
     while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
         if (pid == command->pid) {
             return WIFEXITED(status) ? WEXITSTATUS(status)
@@ -165,24 +142,17 @@ static int reap(const Command *command)
     return -1;
 }
 
-static void interrupt_poll(int signal_number)
-{
-    (void)signal_number;
-}
-
 static int relay(Command *command)
 {
-    sigset_t while_waiting;
-    int status;
+    int status = -1;
 
-    sigemptyset(&while_waiting);
-    sigaddset(&while_waiting, SIGPIPE);
-    while ((status = reap(command)) < 0) {
+    while (status < 0) {
         struct pollfd fds[] = {
             { command->input_length ? command->fds[0] : -1, POLLOUT, 0 },
             { command->fds[1], POLLIN, 0 },
             { command->fds[2], POLLIN, 0 },
             { port_fd, POLLIN, 0 },
+            { children, POLLIN, 0 },
         };
 
         if (command->input_ended && !command->input_length &&
@@ -192,7 +162,7 @@ static int relay(Command *command)
             }
             close_stream(command, 0);
         }
-        if (ppoll(fds, 4, NULL, &while_waiting) < 0) {
+        if (poll(fds, 5, -1) < 0) {
             continue;
         }
         if (fds[0].revents) {
@@ -206,6 +176,9 @@ static int relay(Command *command)
         if (fds[3].revents) {
             obey_host(command);
         }
+        if (fds[4].revents) {
+            status = reap(command);
+        }
     }
     return status;
 }
@@ -213,28 +186,18 @@ static int relay(Command *command)
 int command_run(const Job *job)
 {
     Command command = {
+        .pid = launcher.pid,
         .terminal = job->setup.flags & JOB_TERMINAL,
         .input = job->input,
         .input_length = job->input_length,
         .input_ended = job->input_ended,
     };
-    sigset_t blocked;
     int status;
 
-    sigemptyset(&blocked);
-    sigaddset(&blocked, SIGCHLD);
-    sigaddset(&blocked, SIGPIPE);
-    sigprocmask(SIG_SETMASK, &blocked, NULL);
-    signal(SIGCHLD, interrupt_poll);
-
-    if (command.terminal) {
-        start_on_terminal(&command, job);
-    } else {
-        start_on_pipes(&command, job);
-    }
-    for (int i = 0; i < 3; i++) {
-        fcntl(command.fds[i], F_SETFL, O_NONBLOCK);
-    }
+    memcpy(command.fds, launcher.streams, sizeof(command.fds));
+    launcher_execute(&launcher, job->setup.flags & JOB_SHARE ? SHARE : "",
+                     command.terminal ? open_terminal(&command, job) : "",
+                     job->arguments);
     port_send(FRAME_STARTED, NULL, 0);
     if (!command.input_length && !command.input_ended) {
         port_send(FRAME_STDIN_TAKEN, NULL, 0);

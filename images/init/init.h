@@ -10,10 +10,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <sys/ioctl.h>
+#include <sys/types.h>
 
 #include "images/protocol.h"
 
 #define BENCH_DEVICE "/sys/bus/pci/devices/0000:00:" BENCH_SLOT
+#define SHARE "/share"
 
 typedef struct Job {
     JobSetup setup;
@@ -33,6 +35,8 @@ typedef struct Job {
 _Noreturn void fail(const char *format, ...)
     __attribute__((format(printf, 1, 2)));
 void *reallocate(void *memory, size_t size);
+/* Adds to a list that ends in NULL, or to none. */
+char **list_append(char **list, char *item);
 bool write_all(int fd, const void *data, size_t length);
 /* A small file's first line, or "", valid until the next call. */
 const char *read_line(const char *path);
@@ -47,6 +51,9 @@ void system_start(void);
 void system_await_disks(void);
 /* For a disk probed after the snapshot, whose traffic is not the command's. */
 void system_clear_ledger(void);
+/* Lets the work that booting leaves behind end, so that no run repeats it. */
+void system_settle(void);
+uint32_t system_taint(void);
 void system_set_date_and_seed(const JobSetup *setup);
 void system_load_module(const char *path);
 void system_start_network(void);
@@ -72,8 +79,24 @@ void port_send(FrameType type, const void *data, size_t length);
 /* Reads one frame into @data, which holds FRAME_MAX bytes. */
 FrameHeader port_receive(void *data);
 
+/* launcher.c */
+
+typedef struct Launcher {
+    pid_t pid;
+    int orders;
+    /* Our ends of its standard streams, which do not block. */
+    int streams[3];
+} Launcher;
+
+void launcher_start(Launcher *launcher);
+/* Has it execute @arguments in our environment. Either path may be "". */
+void launcher_execute(const Launcher *launcher, char *folder, char *terminal,
+                      char **arguments);
+
 /* command.c */
 
+/* Does what needs no job. */
+void command_prepare(void);
 /* Runs the job's command, relaying its streams, and returns its status. */
 int command_run(const Job *job);
 

@@ -69,9 +69,6 @@ static char *fetch(size_t *size)
     uint64_t *data = NULL;
     uint32_t length;
 
-    if (!registers[JOB_PRESENT / 4]) {
-        fail("the job device has no job");
-    }
     *size = 0;
     do {
         registers[JOB_OFFSET / 4] = *size;
@@ -83,19 +80,6 @@ static char *fetch(size_t *size)
         *size += length;
     } while (length == JOB_WINDOW_SIZE);
     return (char *)data;
-}
-
-static char **append(char **list, char *item)
-{
-    size_t length = 0;
-
-    while (list && list[length]) {
-        length++;
-    }
-    list = reallocate(list, (length + 2) * sizeof(*list));
-    list[length] = item;
-    list[length + 1] = NULL;
-    return list;
 }
 
 static void create_file(const char *frame, size_t length)
@@ -115,7 +99,7 @@ void job_read(Job *job)
     char *next = fetch(&size);
     const char *end = next + size;
 
-    *job = (Job){ .modules = append(NULL, NULL) };
+    *job = (Job){ .modules = list_append(NULL, NULL) };
     while (next < end) {
         char *data = next + sizeof(FrameHeader);
         FrameHeader header;
@@ -129,7 +113,7 @@ void job_read(Job *job)
         case FRAME_EARLY:
             break;
         case FRAME_ARGUMENT:
-            job->arguments = append(job->arguments, data);
+            job->arguments = list_append(job->arguments, data);
             break;
         case FRAME_ENVIRONMENT:
             putenv(data);
@@ -138,7 +122,7 @@ void job_read(Job *job)
             create_file(data, header.length);
             break;
         case FRAME_MODULE:
-            job->modules = append(job->modules, data);
+            job->modules = list_append(job->modules, data);
             break;
         case FRAME_WINDOW:
             memcpy(&job->window, data, sizeof(job->window));

@@ -78,6 +78,7 @@ static void load_modules(const Job *job)
 int main(void)
 {
     bool had_disk_driver;
+    bool early;
     JobExit result;
     Job job;
 
@@ -85,13 +86,18 @@ int main(void)
     if (!job_open()) {
         run_console_shell();
     }
-    if (job_is_early()) {
+    command_prepare();
+    early = job_is_early();
+    if (early) {
         job_read(&job);
         load_modules(&job);
     }
     port_open(false);
     had_disk_driver = access("/sys/bus/pci/drivers/nvme", F_OK) == 0;
     system_await_disks();
+    if (early) {
+        system_settle();
+    }
 
     job_pause();
 
@@ -121,7 +127,7 @@ int main(void)
     if (job.setup.flags & JOB_COVERAGE) {
         coverage_send();
     }
-    result.taint = strtoul(read_line("/proc/sys/kernel/tainted"), NULL, 10);
+    result.taint = system_taint();
     port_send(FRAME_EXIT, &result, sizeof(result));
     for (;;) {
         pause();

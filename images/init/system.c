@@ -25,6 +25,15 @@
 
 #include "images/init/init.h"
 
+#define CLOCKSOURCE \
+    "/sys/devices/system/clocksource/clocksource0/current_clocksource"
+#define SETTLE_STEP_US 50000
+#define SETTLE_STEPS 40
+
+/* Opened once, before the snapshot. */
+static int random_fd;
+static int taint_fd;
+
 static void mount_or_fail(const char *type, const char *path,
                           const char *option)
 {
@@ -92,6 +101,8 @@ void system_start(void)
         fail("cannot set up the root file system: %s", strerror(errno));
     }
     network_ioctl(SIOCSIFFLAGS, &loopback);
+    random_fd = open("/dev/urandom", O_WRONLY | O_CLOEXEC);
+    taint_fd = open("/proc/sys/kernel/tainted", O_RDONLY | O_CLOEXEC);
 
     run((char *[]){ "/bin/busybox", "--install", "-s", "/bin", NULL });
 
@@ -128,6 +139,27 @@ void system_await_disks(void)
     }
 }
 
+void system_settle(void)
+{
+    /* x86 changes its clock a second after it has started the drivers. */
+    for (int step = 0;
+         step < SETTLE_STEPS && !strcmp(read_line(CLOCKSOURCE), "tsc-early");
+         step++) {
+        usleep(SETTLE_STEP_US);
+    }
+    /* Long enough for a few RCU grace periods. */
+    usleep(2 * SETTLE_STEP_US);
+}
+
+uint32_t system_taint(void)
+{
+    char text[16] = "";
+
+    return pread(taint_fd, text, sizeof(text) - 1, 0) > 0
+               ? strtoul(text, NULL, 10)
+               : 0;
+}
+
 void system_set_date_and_seed(const JobSetup *setup)
 {
     struct timeval now = { setup->date_us / 1000000, setup->date_us % 1000000 };
@@ -137,13 +169,11 @@ void system_set_date_and_seed(const JobSetup *setup)
         uint8_t seed[sizeof(setup->seed)];
     } entropy = { .bits = 8 * sizeof(setup->seed),
                   .size = sizeof(setup->seed) };
-    int fd = open("/dev/urandom", O_WRONLY);
 
     settimeofday(&now, NULL);
     memcpy(entropy.seed, setup->seed, sizeof(entropy.seed));
-    ioctl(fd, RNDADDENTROPY, &entropy);
-    ioctl(fd, RNDRESEEDCRNG);
-    close(fd);
+    ioctl(random_fd, RNDADDENTROPY, &entropy);
+    ioctl(random_fd, RNDRESEEDCRNG);
 }
 
 void system_load_module(const char *path)
@@ -185,9 +215,9 @@ void system_start_network(void)
 
 void system_mount_share(void)
 {
-    if (mount("share", "/share", "9p", 0,
+    if (mount("share", SHARE, "9p", 0,
               "trans=virtio,version=9p2000.L,msize=512000,cache=mmap") < 0 ||
-        chdir("/share") < 0) {
+        chdir(SHARE) < 0) {
         fail("cannot mount the share (%s): --share needs CONFIG_9P_FS and "
              "CONFIG_NET_9P_VIRTIO",
              strerror(errno));

@@ -43,6 +43,19 @@ void *reallocate(void *memory, size_t size)
     return memory;
 }
 
+char **list_append(char **list, char *item)
+{
+    size_t length = 0;
+
+    while (list && list[length]) {
+        length++;
+    }
+    list = reallocate(list, (length + 2) * sizeof(*list));
+    list[length] = item;
+    list[length + 1] = NULL;
+    return list;
+}
+
 bool write_all(int fd, const void *data, size_t length)
 {
     const char *next = data;

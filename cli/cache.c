@@ -17,6 +17,7 @@
  */
 
 #define MANIFEST ".manifest"
+/* A download has thousands of files, which matter only to a build. */
 #define TREE_MANIFEST ".manifest-tree"
 
 /* How many of a kind are kept; each new one pushes out the least used. */
@@ -86,7 +87,8 @@ static gboolean matches_manifest(const char *output, const char *name)
     return TRUE;
 }
 
-static gboolean write_manifests(const char *output, GError **error)
+static gboolean write_manifests(const char *output, gboolean download,
+                                GError **error)
 {
     static const char *const names[] = { MANIFEST, TREE_MANIFEST };
     g_autoptr(GPtrArray) files = list_files(output);
@@ -100,7 +102,7 @@ static gboolean write_manifests(const char *output, GError **error)
             g_autofree char *path = g_build_filename(output, file, NULL);
             struct stat info;
 
-            if (g_str_has_prefix(file, "tree/") == (tree == 1) &&
+            if ((download && strchr(file, '/')) == (tree == 1) &&
                 lstat(path, &info) == 0) {
                 g_string_append_printf(text, "%ld %s\n", info.st_size, file);
             }
@@ -285,7 +287,8 @@ char *cache_publish(Place *scratch, const char *kind, const Key *key,
     g_autofree char *folder = cache_path(area);
     g_autofree char *output = cache_path(name);
 
-    if (!write_manifests(scratch->path, error) || !make_folder(folder, error)) {
+    if (!write_manifests(scratch->path, g_str_equal(kind, "fetch"), error) ||
+        !make_folder(folder, error)) {
         return NULL;
     }
     if (rename(scratch->path, output) == 0) {

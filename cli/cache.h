@@ -18,7 +18,7 @@ char *cache_path(const char *relative);
  */
 char *cache_find(const char *kind, const Key *key);
 
-/* Also checks the files of a source tree, which cache_find() passes over. */
+/* Also checks the folders of a download, which cache_find() passes over. */
 gboolean cache_is_whole(const char *output);
 
 /* Removes an output or work tree in one step, whoever is using it. */

@@ -43,7 +43,7 @@ static gboolean add_share(GPtrArray *argv, const char *share, GError **error)
 {
     g_autofree char *empty = cache_path("empty");
 
-    machine_add_share(argv, share ? share : empty, share != NULL);
+    machine_add_share(argv, share ? share : empty, share != NULL, FALSE);
     return share || make_folder(empty, error);
 }
 
@@ -164,7 +164,7 @@ static Key *snapshot_key(const Bench *bench, const RunOptions *options)
     GPtrArray *modules = bench->kernel->modules;
     Key *key = key_new();
 
-    machine_add_share(argv, "/", FALSE);
+    machine_add_share(argv, "/", FALSE, FALSE);
     for (guint i = 0; i < argv->len; i++) {
         key_add(key, argv->pdata[i]);
     }

@@ -163,8 +163,7 @@ int child_run_family(GSubprocessLauncher *launcher, const char *program,
                      void (*on_line)(const char *line, void *data), void *data,
                      GError **error)
 {
-    /* The watcher outlives even a SIGKILL of pmulab, and then ends its group.
-     */
+    /* The watcher outlives even a SIGKILL of pmulab, and ends its group. */
     static const char watched[] =
         "(read -r _ <&3; kill -TERM 0) >/dev/null 2>&1 & \"$0\" 3<&-; "
         "status=$?; kill $!; exit $status";

@@ -75,7 +75,7 @@ int command_qemu(char **argv)
     machine_add_memory(words, board, MEMORY_ANONYMOUS, NULL);
     machine_add_boot(words, bench, initramfs);
     if (options.share) {
-        machine_add_share(words, options.share, TRUE);
+        machine_add_share(words, options.share, TRUE, TRUE);
     }
     if (options.trace) {
         machine_add_trace(words, options.trace);

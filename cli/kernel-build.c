@@ -8,16 +8,12 @@
 
 #define FRAGMENT_SIZE_LIMIT (4 * MIB)
 
-static gboolean shapes_kernel(const char *path)
+static gboolean is_kernel_path(const char *path, const void *unused)
 {
     return !g_str_has_prefix(path, "Documentation/") &&
            !g_str_equal(path, "MAINTAINERS") &&
-           !g_str_has_prefix(path, "tools/");
-}
-
-static gboolean is_kernel_path(const char *path, const void *unused)
-{
-    return shapes_kernel(path) || g_str_has_prefix(path, "tools/objtool/");
+           (!g_str_has_prefix(path, "tools/") ||
+            g_str_has_prefix(path, "tools/objtool/"));
 }
 
 /* @driver_alone points to whether the drivers can be built on their own. */

@@ -188,7 +188,8 @@ void machine_add_channels(GPtrArray *argv)
     add_option(argv, "-device", "virtserialport,nr=1,chardev=bench-port");
 }
 
-void machine_add_share(GPtrArray *argv, const char *folder, gboolean writable)
+void machine_add_share(GPtrArray *argv, const char *folder, gboolean writable,
+                       gboolean plain)
 {
     g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
     g_autofree char *path = escape(absolute);
@@ -201,7 +202,7 @@ void machine_add_share(GPtrArray *argv, const char *folder, gboolean writable)
     add_option(argv, "-device",
                "virtio-9p-pci,bus=pcie.0,addr=" BENCH_SLOT
                ".%d,fsdev=bench-share,mount_tag=share,ioeventfd=off",
-               strings_contain(argv, "chardev:bench-console") ? 2 : 0);
+               plain ? 0 : 2);
 }
 
 void machine_add_trace(GPtrArray *argv, const char *file)

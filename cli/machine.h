@@ -33,8 +33,7 @@ typedef enum MachineMemory {
 
 /* The command line is put together from these parts, in this order. */
 
-/* The program and the board. With @plain, disks need no file and read zeroes.
- */
+/* The program and the board. @plain disks need no file and read zeroes. */
 void machine_add_board(GPtrArray *argv, const Bench *bench,
                        const RunOptions *options, gboolean plain);
 /* @snapshot is a folder, unless the memory is anonymous. */
@@ -44,7 +43,9 @@ void machine_add_boot(GPtrArray *argv, const Bench *bench,
                       const char *initramfs);
 /* QMP, the console, the job device and the port, on their descriptors. */
 void machine_add_channels(GPtrArray *argv);
-void machine_add_share(GPtrArray *argv, const char *folder, gboolean writable);
+/* A @plain machine has none of those channels. */
+void machine_add_share(GPtrArray *argv, const char *folder, gboolean writable,
+                       gboolean plain);
 /* @file is "" for stderr. */
 void machine_add_trace(GPtrArray *argv, const char *file);
 

@@ -57,21 +57,17 @@ char *parts_perf(const Arch *arch, const Tree *tree, GError **error)
     return tree_build(&build, error);
 }
 
-/* The guest programs also compile a few files from hw/. */
-static void add_shared_sources(Key *key)
+/* The image recipe sees only these files of hw/, so the list cannot go stale.
+ */
+static void add_shared_sources(Recipe *recipe)
 {
-    g_autofree char *folder = data_path("hw");
-    g_autoptr(GPtrArray) files = list_files(folder);
+    static const char names[] = "hw/job/regs.h hw/traffic/registers.h "
+                                "hw/traffic/request.c hw/traffic/request.h";
+    g_autoptr(GPtrArray) files = split_words(names);
 
+    recipe_set(recipe, "SHARED", names);
     for (guint i = 0; i < files->len; i++) {
-        const char *file = files->pdata[i];
-
-        if (g_str_has_prefix(file, "traffic/") ||
-            g_str_has_prefix(file, "job/")) {
-            g_autofree char *path = g_build_filename(folder, file, NULL);
-
-            key_add_content(key, path);
-        }
+        key_add_data(recipe->key, files->pdata[i]);
     }
 }
 
@@ -90,7 +86,7 @@ char *parts_image(const Arch *arch, GError **error)
     /* perf's key covers the versions of both sources. */
     recipe_use(recipe, "PERF", perf);
     key_add_data(recipe->key, "images");
-    add_shared_sources(recipe->key);
+    add_shared_sources(recipe);
     output = recipe_find(recipe);
     if (output || !source_pass(recipe, "USERLAND", userland, error) ||
         !source_pass(recipe, "SOURCE", DEFAULT_LINUX, error)) {

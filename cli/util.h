@@ -30,8 +30,7 @@ void say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Prints @error and returns the status with which to exit. */
 int give_up(const GError *error);
 
-/* A path below pmulab's own files: the checkout, or where they are installed.
- */
+/* A path below pmulab's own files, in the checkout or as installed. */
 char *data_path(const char *relative);
 
 /* Reads all of @path, which may be a pipe; refuses more than @limit bytes. */

@@ -5,9 +5,9 @@
  */
 
 #include "qemu/osdep.h"
-#include "qemu/host-utils.h"
 #include "qemu/log.h"
 #include "hw/pmulab/hisi/counter-set.h"
+#include "hw/pmulab/traffic/counter.h"
 #include "hw/registerfields.h"
 #include "migration/vmstate.h"
 
@@ -29,6 +29,7 @@ FIELD(EVENT_CTRL, TRIG_LEN, 56, 4)
 #define LEN_MODE_PAYLOAD 1
 #define LEN_MODE_HEADER 2
 
+#define COUNTER_BITS 64
 #define DW_BYTES 4
 #define HEADER_DW 3
 
@@ -175,16 +176,12 @@ static uint64_t packet_flux(const HisiCounterSet *set, TlpType type,
 static void add(HisiCounterSet *set, uint64_t *counter, uint64_t each,
                 uint64_t times)
 {
-    uint64_t amount;
-
-    set->overflowed |= umul64_overflow(each, times, &amount);
-    set->overflowed |= uadd64_overflow(*counter, amount, counter);
+    set->overflowed |= counter_add(counter, COUNTER_BITS, times, each);
 }
 
-/* What takes @counter round; from 0, which needs 2^64, one less. */
 static uint64_t headroom(uint64_t counter)
 {
-    return counter ? -counter : UINT64_MAX;
+    return counter_until_overflow(counter, COUNTER_BITS);
 }
 
 void hisi_counter_set_add_packets(HisiCounterSet *set, const TrafficFlow *flow,

@@ -20,6 +20,7 @@
 #include "hw/pci/pci_bus.h"
 #include "hw/pci/pci_device.h"
 #include "hw/pmulab/hisi/counter-set.h"
+#include "hw/pmulab/traffic/counter.h"
 #include "hw/qdev-properties.h"
 #include "hw/registerfields.h"
 #include "migration/vmstate.h"
@@ -110,23 +111,6 @@ typedef struct Access {
  */
 static bool sending_msi;
 
-/* The time counters share one clock that never stops, so no tick is lost. */
-static uint64_t hisi_pcie_ticks_at(HisiPciePmu *pmu, int64_t time)
-{
-    return muldiv64(time, pmu->time_frequency, NANOSECONDS_PER_SECOND);
-}
-
-static int64_t hisi_pcie_time_after(HisiPciePmu *pmu, uint64_t ticks)
-{
-    uint64_t now = hisi_pcie_ticks_at(pmu, pmu->settled_at);
-
-    if (ticks >= hisi_pcie_ticks_at(pmu, INT64_MAX) - now) {
-        return INT64_MAX;
-    }
-    return muldiv64_round_up(now + ticks, NANOSECONDS_PER_SECOND,
-                             pmu->time_frequency);
-}
-
 /* Sends an MSI for each set that has just become overflowed and unmasked. */
 static void hisi_pcie_interrupt(HisiPciePmu *pmu)
 {
@@ -159,7 +143,8 @@ static void hisi_pcie_arm_timer(HisiPciePmu *pmu)
         }
     }
     if (ticks != UINT64_MAX) {
-        next = MIN(next, hisi_pcie_time_after(pmu, ticks));
+        next = MIN(
+            next, counter_time_of(pmu->time_frequency, pmu->settled_at, ticks));
     }
 
     if (next != INT64_MAX) {
@@ -194,8 +179,8 @@ static void hisi_pcie_settled(TrafficSink *sink, int64_t now)
         return;
     }
     if (now > before) {
-        uint64_t ticks =
-            hisi_pcie_ticks_at(pmu, now) - hisi_pcie_ticks_at(pmu, before);
+        /* The sets share one clock that never stops, so no tick is lost. */
+        uint64_t ticks = counter_ticks(pmu->time_frequency, before, now);
 
         for (int i = 0; i < SETS; i++) {
             hisi_counter_set_add_ticks(&pmu->sets[i], ticks);
@@ -212,13 +197,6 @@ static int64_t hisi_pcie_deadline(TrafficSink *sink)
 
     for (int i = 0; pmu->enabled && i < SETS; i++) {
         fires = MIN(fires, hisi_counter_set_trigger_time(&pmu->sets[i]));
-    }
-    /*
-     * Stop just short of a trigger first, or the earlier packets of other
-     * flows would come in one batch with the packet that fires it.
-     */
-    if (fires != INT64_MAX && fires - 1 > pmu->settled_at) {
-        return fires - 1;
     }
     return fires;
 }

@@ -279,19 +279,11 @@ static void sink_settled(TrafficSink *sink, int64_t now)
     }
 }
 
-/*
- * The stream hands over one flow after another, so it must stop just before an
- * overflow as well as on it. Otherwise one flow's last burst would take the
- * room of another's earlier ones.
- */
-static int64_t stop_for_overflow(Counter *counter, TrafficWeight *weight,
-                                 uint64_t value)
+static int64_t time_of_overflow(Counter *counter, TrafficWeight *weight,
+                                uint64_t value)
 {
-    int64_t time =
-        traffic_stream_time_of(TRAFFIC_LINK_DDR, weight, counter,
-                               counter_until_overflow(value, COUNTER_BITS));
-
-    return time != INT64_MAX && time - 1 > counter->pmu->time ? time - 1 : time;
+    return traffic_stream_time_of(TRAFFIC_LINK_DDR, weight, counter,
+                                  counter_until_overflow(value, COUNTER_BITS));
 }
 
 static int64_t sink_deadline(TrafficSink *sink)
@@ -304,8 +296,8 @@ static int64_t sink_deadline(TrafficSink *sink)
         Counter *c = &s->counters[n];
 
         if (counter_running(c)) {
-            time = MIN(time, stop_for_overflow(c, value_weight, c->value));
-            time = MIN(time, stop_for_overflow(c, bytes_weight, c->bytes));
+            time = MIN(time, time_of_overflow(c, value_weight, c->value));
+            time = MIN(time, time_of_overflow(c, bytes_weight, c->bytes));
         }
     }
     return time;

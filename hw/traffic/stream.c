@@ -104,6 +104,11 @@ static void tell_sinks(void)
     } while (stream.changed);
 }
 
+/*
+ * A step hands over one flow after another, so it must end just before a
+ * deadline as well as on it. Otherwise the packet that changes a sink could
+ * come ahead of another flow's earlier ones.
+ */
 static int64_t next_stop(int64_t now)
 {
     int64_t stop = now;
@@ -113,7 +118,7 @@ static int64_t next_stop(int64_t now)
         int64_t deadline = sink->deadline ? sink->deadline(sink) : INT64_MAX;
 
         if (deadline > stream.time) {
-            stop = MIN(stop, deadline);
+            stop = MIN(stop, MAX(deadline - 1, stream.time + 1));
         }
     }
     return stop;

@@ -61,7 +61,8 @@ struct TrafficSink {
     /*
      * Optional: the first time after the last settle at which this sink's
      * behaviour changes by itself (it freezes, a trigger fires), or INT64_MAX.
-     * A settle that passes that time stops there first.
+     * A settle that passes that time stops there, and hands over the packets
+     * of that nanosecond only after all earlier ones.
      */
     int64_t (*deadline)(TrafficSink *sink);
 

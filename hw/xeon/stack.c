@@ -9,10 +9,10 @@
  */
 
 #include "qemu/osdep.h"
+#include "hw/pmulab/traffic/counter.h"
 #include "hw/pmulab/xeon/stack.h"
 #include "hw/registerfields.h"
 #include "qemu/log.h"
-#include "qemu/timer.h"
 #include "trace.h"
 
 FIELD(CTL, EV_SEL, 0, 8)
@@ -94,12 +94,6 @@ static bool xeon_stack_counting(const XeonStack *stack, unsigned counter,
            xeon_stack_allows(stack, counter, selection->event);
 }
 
-static void xeon_stack_add(XeonStack *stack, unsigned counter, uint64_t amount)
-{
-    stack->counters[counter] =
-        extract64(stack->counters[counter] + amount, 0, XEON_COUNTER_BITS);
-}
-
 static XeonDirection xeon_flow_direction(const TrafficFlow *flow)
 {
     if (flow->mmio) {
@@ -138,22 +132,17 @@ void xeon_stack_count(XeonStack *stack, unsigned part, const TrafficFlow *flow,
 
         if (xeon_stack_counting(stack, i, &selection) &&
             (selection.ch_mask & BIT(part)) && selection.fc_mask) {
-            xeon_stack_add(
-                stack, i, packets * xeon_stack_weight(stack, &selection, flow));
+            counter_add(&stack->counters[i], XEON_COUNTER_BITS, packets,
+                        xeon_stack_weight(stack, &selection, flow));
         }
     }
-}
-
-static uint64_t xeon_stack_ticks_by(const XeonStack *stack, int64_t time)
-{
-    return muldiv64(time, stack->variant->clock_hz, NANOSECONDS_PER_SECOND);
 }
 
 static void xeon_stack_settle(XeonStack *stack)
 {
     int64_t now = traffic_stream_settle();
-    uint64_t ticks = xeon_stack_ticks_by(stack, now) -
-                     xeon_stack_ticks_by(stack, stack->clock_time);
+    uint64_t ticks =
+        counter_ticks(stack->variant->clock_hz, stack->clock_time, now);
 
     stack->clock += ticks;
     stack->clock_time = now;
@@ -162,7 +151,7 @@ static void xeon_stack_settle(XeonStack *stack)
 
         if (selection.event == EVENT_CLOCKTICKS &&
             xeon_stack_counting(stack, i, &selection)) {
-            xeon_stack_add(stack, i, ticks);
+            counter_add(&stack->counters[i], XEON_COUNTER_BITS, ticks, 1);
         }
     }
 }

@@ -11,6 +11,7 @@
 #include "qemu/main-loop.h"
 #include "qemu/units.h"
 #include "hw/pci/pci_bus.h"
+#include "hw/pci/pci_host.h"
 #include "hw/pmulab/pci-traffic/root-port.h"
 #include "hw/pmulab/traffic/stream.h"
 #include "system/access-observer.h"
@@ -38,8 +39,9 @@ typedef struct Transfer {
 /*
  * A disk request arrives here page by page, and settling the stream for each
  * page would slow the disk measurably. So a run of equal transfers is posted
- * as one: before any other access, which includes the guest's reading of a
- * counter, or else when the main loop next turns.
+ * as one: before any other access, such as the one that reports the request
+ * done, or else when the main loop next turns. Transfers that end in a short
+ * packet make no run, since it would put their packets out of order.
  */
 static struct {
     /* Only compared, never followed. NULL if there is no run. */
@@ -151,7 +153,8 @@ static bool is_in_io_bar(PCIDevice *function, MemoryRegion *mr)
 
 static void observer_dma(DeviceState *dev, hwaddr length, bool write)
 {
-    bool may_wait = length >= RUN_THRESHOLD && bql_locked();
+    bool may_wait =
+        length >= RUN_THRESHOLD && length % READ_REQUEST == 0 && bql_locked();
     PCIDevice *function;
     Transfer transfer;
 
@@ -188,6 +191,11 @@ static void observer_mmio(MemoryRegion *mr, unsigned size, bool write)
         transfer_submit(&transfer);
     } else if (bql_locked()) {
         run_end(NULL);
+        /* A configuration write can take a bus number from its root port. */
+        if (write &&
+            object_dynamic_cast(OBJECT(mr->dev), TYPE_PCI_HOST_BRIDGE)) {
+            traffic_stream_settle();
+        }
     }
 }
 

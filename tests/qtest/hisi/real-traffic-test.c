@@ -150,17 +150,13 @@ static void nvme_run(unsigned queue, unsigned page, unsigned slot,
     assert_equal(qtest_readw(qts, status), 1);
 }
 
-static void test_nvme(void)
+static void nvme_start(void)
 {
     /* Create a completion queue and a submission queue, of 16 entries. */
     const uint32_t create[2][16] = {
         { 5, [6] = PAGE(3), [10] = 15 << 16 | 1, 1 },
         { 1, [6] = PAGE(2), [10] = 15 << 16 | 1, 1 << 16 | 1 },
     };
-    /* Sixteen blocks, which is two pages. */
-    const uint32_t read[16] = { 2, 1, [6] = PAGE(4), [8] = PAGE(6), [12] = 15 };
-    const uint32_t write[16] = { 1,
-                                 1, [6] = PAGE(4), [8] = PAGE(6), [12] = 15 };
 
     function_enable(BDF(1, 0), 0, WINDOW(1));
     qtest_writel(qts, WINDOW(1) + 0x24, 15 << 16 | 15);
@@ -169,7 +165,16 @@ static void test_nvme(void)
     qtest_writel(qts, WINDOW(1) + 0x14, 4 << 20 | 6 << 16 | 1);
     nvme_run(0, 0, 0, create[0]);
     nvme_run(0, 0, 1, create[1]);
+}
 
+static void test_nvme(void)
+{
+    /* Sixteen blocks, which is two pages. */
+    const uint32_t read[16] = { 2, 1, [6] = PAGE(4), [8] = PAGE(6), [12] = 15 };
+    const uint32_t write[16] = { 1,
+                                 1, [6] = PAGE(4), [8] = PAGE(6), [12] = 15 };
+
+    nvme_start();
     set_start(PMU0, 0, RX_MWR_FLUX | PORTS(1) | PAYLOAD);
     set_start(PMU0, 1, TX_CPL_FLUX | PORTS(1) | PAYLOAD);
     /* Each command is 64 bytes, and its completion 16. */
@@ -179,6 +184,24 @@ static void test_nvme(void)
     nvme_run(1, 2, 1, write);
     assert_equal(4 * cnt(0), 8192 + 2 * 16);
     assert_equal(4 * cnt(1), 8192 + 2 * 64);
+}
+
+/* Eight buffers, each a page and 64 bytes: the first short packet triggers. */
+static void test_short_packet_order(void)
+{
+    /* 65 blocks, by a scatter-gather list that is one last segment. */
+    const uint32_t read[16] = {
+        2 | 1 << 14, 1, [6] = PAGE(4), [8] = 8 * 16, 0x30 << 24, [12] = 64
+    };
+
+    nvme_start();
+    for (int i = 0; i < 8; i++) {
+        qtest_writeq(qts, PAGE(4) + 16 * i, PAGE(6 + 2 * i));
+        qtest_writeq(qts, PAGE(4) + 16 * i + 8, 4096 + 64);
+    }
+    set_start(PMU0, 0, RX_MWR_FLUX | PORTS(1) | PAYLOAD | ONCE_BELOW(5));
+    nvme_run(1, 2, 0, read);
+    assert_equal(4 * cnt(0), 64 + 7 * (4096 + 64) + 16);
 }
 
 static void virtio_start(uint64_t base, bool iommu)
@@ -265,6 +288,8 @@ int main(int argc, char **argv)
     qtest_add_data_func("pci/mmio-and-msi", test_mmio_and_msi, run_case);
     qtest_add_data_func("pci/unseen", test_unseen, run_case);
     qtest_add_data_func("pci/nvme", test_nvme, run_case);
+    qtest_add_data_func("pci/short-packet-order", test_short_packet_order,
+                        run_case);
     qtest_add_data_func("pci/virtio", test_virtio, run_case);
     qtest_add_data_func("pci/virtio-iommu", test_virtio_iommu, run_case);
     qtest_add_data_func("pci/virtio-iothread", test_virtio_iothread, run_case);

@@ -274,6 +274,21 @@ static void test_port_filter(void)
     assert_equal(qtest_readq(qts, PMU1 + CNT(2)), 192);
 }
 
+/* Packets belong to the port that they crossed, however late they are read. */
+static void test_renumbering(void)
+{
+    set_start(PMU0, 0, WRITES);
+    set_start(PMU0, 1, RX_MWR_FLUX | PAYLOAD | PORTS(0x4));
+    traffic_start(qts, "write 400 --packet 4 --over 100ms" ON_PORT0);
+    qtest_clock_step(qts, 30 * MS);
+    bridge_enable(BDF(0, 0x08), 8, 8);
+    qtest_clock_step(qts, 20 * MS);
+    bridge_enable(BDF(0, 0x09), 1, 1);
+    traffic_finish(qts);
+    assert_equal(cnt(0), 30);
+    assert_equal(cnt(1), 50);
+}
+
 static void test_bdf_filter(void)
 {
     set_start(PMU0, 0, RX_MWR_FLUX | PAYLOAD | ENDPOINT(0x500));
@@ -554,6 +569,7 @@ int main(int argc, char **argv)
         { "hisi/enables", test_enables },
         { "hisi/unsupported", test_unsupported },
         { "hisi/filter/port", test_port_filter },
+        { "hisi/filter/renumbering", test_renumbering },
         { "hisi/filter/bdf", test_bdf_filter },
         { "hisi/filter/threshold", test_threshold },
         { "hisi/filter/trigger", test_trigger },

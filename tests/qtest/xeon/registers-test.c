@@ -474,6 +474,19 @@ static void test_masks(void)
     g_assert_cmpuint(bandwidth(home, 1), ==, 0);
 }
 
+/* A port keeps what crossed it before it lost its bus number. */
+static void test_renumbering(void)
+{
+    int root = gen->buses[home.socket][home.number];
+
+    count_writes(home, 0, 1);
+    start(home, 0, "write 4MiB --over 4s");
+    qtest_clock_step(qts, SECOND);
+    qtest_writel(qts, config(root, 2, 0x18), 0);
+    traffic_finish(qts);
+    g_assert_cmpuint(counter(home, 0), ==, MiB / 4);
+}
+
 static void test_constraints(void)
 {
     for (int i = 0; i < 4; i++) {
@@ -793,6 +806,7 @@ int main(int argc, char **argv)
         add_case(generation, "request-events", test_request_events);
         add_case(generation, "partial-words", test_partial_words);
         add_case(generation, "masks", test_masks);
+        add_case(generation, "renumbering", test_renumbering);
         add_case(generation, "constraints", test_constraints);
         add_case(generation, "enable", test_enable);
         add_case(generation, "freeze", test_freeze);

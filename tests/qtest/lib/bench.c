@@ -60,50 +60,59 @@ void bench_assert_refused(const char *args, const char *message)
     }
 }
 
-static void wait_for_migration(QTestState *qts)
+/*
+ * A migration reports its result before it has let go of the machine, and
+ * "cont" or another migration fails until it has. Its yank instance goes last.
+ */
+static bool migration_busy(QTestState *qts)
 {
-    for (;;) {
-        g_autoptr(QDict) event = qtest_qmp_eventwait_ref(qts, "MIGRATION");
-        const char *status =
-            qdict_get_str(qdict_get_qdict(event, "data"), "status");
+    g_autoptr(QDict) reply = qtest_qmp(qts, "{'execute': 'query-yank'}");
+    QList *list = qdict_get_qlist(reply, "return");
+    const QListEntry *entry;
 
-        g_assert_cmpstr(status, !=, "failed");
-        if (g_str_equal(status, "completed")) {
-            return;
+    g_assert_nonnull(list);
+    for (entry = qlist_first(list); entry; entry = qlist_next(entry)) {
+        QDict *instance = qobject_to(QDict, qlist_entry_obj(entry));
+
+        if (g_str_equal(qdict_get_str(instance, "type"), "migration")) {
+            return true;
         }
     }
+    return false;
 }
 
-static void migrate(QTestState *qts, const char *command, const char *uri)
+bool bench_migrate(QTestState *qts, const char *command, const char *path)
 {
-    qtest_qmp_assert_success(
-        qts, "{'execute': 'migrate-set-capabilities', 'arguments': "
-             "{'capabilities': [{'capability': 'events', 'state': true}]}}");
+    g_autofree char *uri = g_strconcat("file:", path, NULL);
+    g_autoptr(QDict) info = NULL;
+
     qtest_qmp_assert_success(qts, "{'execute': %s, 'arguments': {'uri': %s}}",
                              command, uri);
-    wait_for_migration(qts);
+    while (migration_busy(qts)) {
+        g_usleep(1000);
+    }
+    info = qtest_qmp_assert_success_ref(qts, "{'execute': 'query-migrate'}");
+    return g_str_equal(qdict_get_str(info, "status"), "completed");
 }
 
 QTestState *bench_save_restore(QTestState *from, const char *args)
 {
     g_autofree char *path = NULL;
-    g_autofree char *uri = NULL;
     int fd = g_file_open_tmp("pmulab-state-XXXXXX", &path, NULL);
     QTestState *to;
     int64_t now;
 
     g_assert_cmpint(fd, >=, 0);
     close(fd);
-    uri = g_strconcat("file:", path, NULL);
     qtest_qmp_assert_success(from, "{'execute': 'stop'}");
-    migrate(from, "migrate", uri);
+    g_assert_true(bench_migrate(from, "migrate", path));
 
     /* The qtest clock is not saved, and tells the time only when it moves. */
     now = qtest_clock_step(from, 1) - 1;
     qtest_quit(from);
     to = bench_start("%s -incoming defer", args);
     qtest_clock_set(to, now);
-    migrate(to, "migrate-incoming", uri);
+    g_assert_true(bench_migrate(to, "migrate-incoming", path));
     qtest_qmp_assert_success(to, "{'execute': 'cont'}");
     unlink(path);
     return to;

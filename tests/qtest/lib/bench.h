@@ -16,6 +16,12 @@ QTestState *bench_start(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void bench_assert_refused(const char *args, const char *message);
 
 /*
+ * Runs @command, "migrate" or "migrate-incoming", on the file @path until QEMU
+ * is ready for the next command. Returns whether it succeeded.
+ */
+bool bench_migrate(QTestState *qts, const char *command, const char *path);
+
+/*
  * Saves @from, quits it, and returns a new machine started with @args that has
  * the saved state and the same clock. Intercept interrupts again afterwards.
  */

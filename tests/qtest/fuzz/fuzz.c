@@ -18,7 +18,6 @@
 #include "qobject/qjson.h"
 #include "qobject/qlist.h"
 #include "standard-headers/linux/pci_regs.h"
-#include "../hooks/state-file.h"
 #include "fuzz.h"
 
 #define DEFAULT_COUNT 12000
@@ -30,7 +29,6 @@
 
 #define HANG_SECONDS 120
 
-static const FuzzModel *model;
 static uint64_t seed, count;
 
 /* Shown only on failure, as ASan warns of QEMU's coroutines at every start. */
@@ -172,7 +170,7 @@ static void observe_reply(QDict *reply)
 
 static void observe_everything(Fuzz *fuzz)
 {
-    model->observe(fuzz);
+    model_observe(fuzz);
     observe_reply(qtest_qmp(fuzz->qts, "{'execute': 'query-traffic'}"));
     observe_reply(qtest_qmp(fuzz->qts, "{'execute': 'query-ledger'}"));
 }
@@ -184,7 +182,7 @@ static void start_traffic(Fuzz *fuzz)
     QList *list = qlist_new();
 
     g_string_append_printf(text, " %" PRIu64, random_magnitude(51) - 1);
-    model->requester(fuzz, text);
+    model_requester(fuzz, text);
     if (fuzz_one_in(2)) {
         g_string_append_printf(text, " --packet %" PRIu64,
                                random_magnitude(12));
@@ -226,7 +224,7 @@ static void reset(Fuzz *fuzz)
     typeof(record) outer = record;
 
     qtest_system_reset(fuzz->qts);
-    model->set_up(fuzz);
+    model_set_up(fuzz);
     record = (typeof(record)){ power_on_values, "after a reset" };
     observe_everything(fuzz);
     record = outer;
@@ -247,15 +245,15 @@ static void operate(Fuzz *fuzz)
     } else if (choice < 53) {
         start_traffic(fuzz);
     } else if (choice < 73) {
-        model->set_up(fuzz);
-    } else if (choice < 133 && model->poke_config) {
-        model->poke_config(fuzz);
+        model_set_up(fuzz);
+    } else if (choice < 133) {
+        model_poke_config(fuzz);
     } else if (choice < 300) {
         jump_clock(fuzz);
     } else if (choice < 500) {
-        model->program(fuzz);
+        model_program(fuzz);
     } else {
-        model->poke(fuzz);
+        model_poke(fuzz);
     }
 }
 
@@ -277,7 +275,7 @@ static void save_and_compare(Fuzz *fuzz, const char *arguments)
 
     saved.rand = g_rand_copy(progress.rand);
     close(g_file_open_tmp("pmulab-fuzz-XXXXXX", &path, NULL));
-    g_assert_true(state_file_save(fuzz->qts, path));
+    g_assert_true(bench_migrate(fuzz->qts, "migrate", path));
     qtest_qmp_assert_success(fuzz->qts, "{'execute': 'cont'}");
     record = (typeof(record)){ values };
     operate_and_observe(fuzz);
@@ -287,7 +285,7 @@ static void save_and_compare(Fuzz *fuzz, const char *arguments)
     progress = saved;
     fuzz->qts = bench_start("%s -incoming defer 2>%s", arguments, qemu_log);
     qtest_clock_set(fuzz->qts, progress.now);
-    state_file_load(fuzz->qts, path);
+    g_assert_true(bench_migrate(fuzz->qts, "migrate-incoming", path));
     unlink(path);
     record = (typeof(record)){ values, "after a restore" };
     operate_and_observe(fuzz);
@@ -317,7 +315,7 @@ static void hung(int number)
 static void test_variant(const void *data)
 {
     Fuzz fuzz = { .variant = GPOINTER_TO_INT(data) };
-    g_autofree char *arguments = model->arguments(fuzz.variant);
+    g_autofree char *arguments = model_arguments(fuzz.variant);
     g_autoptr(GArray) values = g_array_new(false, false, sizeof(uint64_t));
     guint32 seeds[] = { seed, seed >> 32, fuzz.variant };
     uint64_t next_save = FIRST_SAVE;
@@ -330,14 +328,14 @@ static void test_variant(const void *data)
     fuzz.qts = bench_start("%s 2>%s", arguments, qemu_log);
     progress.now = qtest_clock_step(fuzz.qts, 1);
     qtest_system_reset(fuzz.qts);
-    model->set_up(&fuzz);
+    model_set_up(&fuzz);
 
     power_on_values = values;
     record = (typeof(record)){ values };
     observe_everything(&fuzz);
     record.values = NULL;
 
-    while (progress.operation < DIV_ROUND_UP(count, model->variants)) {
+    while (progress.operation < DIV_ROUND_UP(count, model_variants)) {
         if (progress.operation == next_save) {
             save_and_compare(&fuzz, arguments);
             next_save += SAVE_INTERVAL;
@@ -366,12 +364,11 @@ static uint64_t number_from_environment(const char *name, uint64_t fallback)
     return fallback;
 }
 
-int fuzz_main(int argc, char **argv, const FuzzModel *chosen)
+int main(int argc, char **argv)
 {
     const struct sigaction on_alarm = { .sa_handler = hung };
 
     g_test_init(&argc, &argv, NULL);
-    model = chosen;
     seed = number_from_environment("PMULAB_FUZZ_SEED", 1);
     count = number_from_environment("PMULAB_FUZZ_COUNT", DEFAULT_COUNT);
     sigaction(SIGALRM, &on_alarm, NULL);
@@ -380,9 +377,9 @@ int fuzz_main(int argc, char **argv, const FuzzModel *chosen)
     g_setenv("ASAN_OPTIONS", "detect_leaks=0", false);
     g_setenv("UBSAN_OPTIONS", "print_stacktrace=1", false);
 
-    for (int i = 0; i < model->variants; i++) {
+    for (int i = 0; i < model_variants; i++) {
         g_autofree char *path =
-            g_strdup_printf("/fuzz/%s/%s", model->name, model->variant_name(i));
+            g_strdup_printf("/fuzz/%s/%s", model_name, model_variant_name(i));
 
         qtest_add_data_func(path, GINT_TO_POINTER(i), test_variant);
     }

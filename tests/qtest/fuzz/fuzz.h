@@ -3,8 +3,8 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  *
- * A model's file describes its machine and its registers, and calls
- * fuzz_main(). That mixes in traffic, clock jumps, resets and saves.
+ * A model's file describes its machine and its registers by defining every
+ * model_ name below. fuzz.c mixes in traffic, clock jumps, resets and saves.
  */
 
 #ifndef TESTS_PMULAB_FUZZ_H
@@ -27,28 +27,30 @@ typedef struct Fuzz {
     int variant;
 } Fuzz;
 
-typedef struct FuzzModel {
-    const char *name;
-    int variants;
-    const char *(*variant_name)(int variant);
-    /* QEMU's arguments, which include a generator. The caller frees them. */
-    char *(*arguments)(int variant);
+extern const char model_name[];
+extern const int model_variants;
+const char *model_variant_name(int variant);
 
-    /* Does firmware's job. Also called to repair what random writes broke. */
-    void (*set_up)(Fuzz *fuzz);
-    /* One access to anywhere in or near the registers. */
-    void (*poke)(Fuzz *fuzz);
-    /* Optional: one access to PCI configuration space. */
-    void (*poke_config)(Fuzz *fuzz);
-    /* Writes that a driver might make, since chance seldom starts a count. */
-    void (*program)(Fuzz *fuzz);
-    /* Passes every register to fuzz_observe(). */
-    void (*observe)(Fuzz *fuzz);
-    /* Appends the options of "traffic" that choose a requester. */
-    void (*requester)(Fuzz *fuzz, GString *words);
-} FuzzModel;
+/* QEMU's arguments, which include a generator. The caller frees them. */
+char *model_arguments(int variant);
 
-int fuzz_main(int argc, char **argv, const FuzzModel *model);
+/* Does firmware's job. Also called to repair what random writes broke. */
+void model_set_up(Fuzz *fuzz);
+
+/* One access to anywhere in or near the registers. */
+void model_poke(Fuzz *fuzz);
+
+/* One access to PCI configuration space, if the model has any. */
+void model_poke_config(Fuzz *fuzz);
+
+/* Writes that a driver might make, since chance seldom starts a count. */
+void model_program(Fuzz *fuzz);
+
+/* Passes every register to fuzz_observe(). */
+void model_observe(Fuzz *fuzz);
+
+/* Appends the options of "traffic" that choose a requester. */
+void model_requester(Fuzz *fuzz, GString *words);
 
 /* All chance must come from these. */
 uint64_t fuzz_below(uint64_t limit);

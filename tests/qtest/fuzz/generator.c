@@ -42,34 +42,37 @@ static const struct {
     { "fast", "link=ddr,peak=1000000,packet=1,width=4096" },
 };
 
-static const char *variant_name(int variant)
+const char model_name[] = "generator";
+const int model_variants = ARRAY_SIZE(variants);
+
+const char *model_variant_name(int variant)
 {
     return variants[variant].name;
 }
 
-static char *arguments(int variant)
+char *model_arguments(int variant)
 {
     return g_strconcat(VIRT "-device traffic-generator,addr=1,",
                        variants[variant].properties, NULL);
 }
 
-static void set_up(Fuzz *fuzz)
+void model_set_up(Fuzz *fuzz)
 {
     fuzz_enable_function(fuzz, GENERATOR, 0, CHANNEL(0));
 }
 
-static void poke(Fuzz *fuzz)
+void model_poke(Fuzz *fuzz)
 {
     fuzz_poke(fuzz, CHANNEL(0),
               CHANNEL_SIZE * (fuzz_one_in(2) ? 2 : CHANNELS + 1));
 }
 
-static void poke_config(Fuzz *fuzz)
+void model_poke_config(Fuzz *fuzz)
 {
     fuzz_poke_config(fuzz, GENERATOR);
 }
 
-static void program(Fuzz *fuzz)
+void model_program(Fuzz *fuzz)
 {
     static const int commands[] = { START, START, START, CANCEL, QUERY, QUERY };
     static const struct {
@@ -88,7 +91,7 @@ static void program(Fuzz *fuzz)
     qtest_writeq(fuzz->qts, channel + 8 * COMMAND, FUZZ_PICK(commands));
 }
 
-static void observe(Fuzz *fuzz)
+void model_observe(Fuzz *fuzz)
 {
     uint64_t values[REGISTERS];
 
@@ -100,29 +103,11 @@ static void observe(Fuzz *fuzz)
     }
 }
 
-static void requester(Fuzz *fuzz, GString *words)
+void model_requester(Fuzz *fuzz, GString *words)
 {
     const char *option = fuzz_one_in(2) ? "--axi-id" : "--device";
 
     if (!fuzz_one_in(4)) {
         g_string_append_printf(words, " %s %u", option, (uint16_t)fuzz_value());
     }
-}
-
-int main(int argc, char **argv)
-{
-    static const FuzzModel model = {
-        .name = "generator",
-        .variants = ARRAY_SIZE(variants),
-        .variant_name = variant_name,
-        .arguments = arguments,
-        .set_up = set_up,
-        .poke = poke,
-        .poke_config = poke_config,
-        .program = program,
-        .observe = observe,
-        .requester = requester,
-    };
-
-    return fuzz_main(argc, argv, &model);
 }

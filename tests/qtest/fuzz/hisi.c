@@ -41,12 +41,15 @@ static const struct {
     { "1GHz", 1000000000 },
 };
 
-static const char *variant_name(int variant)
+const char model_name[] = "hisi";
+const int model_variants = ARRAY_SIZE(variants);
+
+const char *model_variant_name(int variant)
 {
     return variants[variant].name;
 }
 
-static char *arguments(int variant)
+char *model_arguments(int variant)
 {
     return g_strdup_printf(
         VIRT "-device traffic-generator,addr=1,link=pcie,check-device=off "
@@ -74,7 +77,7 @@ static void send_interrupts_to(Fuzz *fuzz, uint32_t address)
     qtest_writew(qts, msi + PCI_MSI_FLAGS, PCI_MSI_FLAGS_ENABLE);
 }
 
-static void set_up(Fuzz *fuzz)
+void model_set_up(Fuzz *fuzz)
 {
     for (int n = 0; n < PORTS; n++) {
         qtest_writel(fuzz->qts, PORT_CONFIG(n) + PCI_PRIMARY_BUS,
@@ -91,7 +94,7 @@ static void set_up(Fuzz *fuzz)
     qtest_writel(fuzz->qts, GLOBAL_CTRL, 1);
 }
 
-static void poke(Fuzz *fuzz)
+void model_poke(Fuzz *fuzz)
 {
     if (fuzz_one_in(20)) {
         /* Makes real traffic. */
@@ -101,7 +104,7 @@ static void poke(Fuzz *fuzz)
     }
 }
 
-static void poke_config(Fuzz *fuzz)
+void model_poke_config(Fuzz *fuzz)
 {
     /* An interrupt can come back in as a register write, or as traffic. */
     static const uint32_t targets[] = { GLOBAL_CTRL, INT_STAT(0), ENDPOINT };
@@ -115,7 +118,7 @@ static void poke_config(Fuzz *fuzz)
     }
 }
 
-static void program(Fuzz *fuzz)
+void model_program(Fuzz *fuzz)
 {
     static const uint16_t events[] = { 0x0010, 0x0210, 0x0011, 0x0104, 0x0804,
                                        0x1005, 0x0105, 0x0405, 0x2004 };
@@ -137,7 +140,7 @@ static void program(Fuzz *fuzz)
     qtest_writel(fuzz->qts, INT_MASK(n), fuzz_one_in(4));
 }
 
-static void observe(Fuzz *fuzz)
+void model_observe(Fuzz *fuzz)
 {
     for (int offset = 0; offset < REGISTERS; offset += 4) {
         fuzz_observe(qtest_readl(fuzz->qts, PMU + offset));
@@ -145,29 +148,11 @@ static void observe(Fuzz *fuzz)
     fuzz_observe(qtest_readl(fuzz->qts, VIRT_RAM));
 }
 
-static void requester(Fuzz *fuzz, GString *words)
+void model_requester(Fuzz *fuzz, GString *words)
 {
     g_string_append_printf(words, " --device %02x:00.0",
                            (unsigned)fuzz_below(PORTS + 2));
     if (fuzz_one_in(3)) {
         g_string_append(words, " --mmio");
     }
-}
-
-int main(int argc, char **argv)
-{
-    static const FuzzModel model = {
-        .name = "hisi",
-        .variants = ARRAY_SIZE(variants),
-        .variant_name = variant_name,
-        .arguments = arguments,
-        .set_up = set_up,
-        .poke = poke,
-        .poke_config = poke_config,
-        .program = program,
-        .observe = observe,
-        .requester = requester,
-    };
-
-    return fuzz_main(argc, argv, &model);
 }

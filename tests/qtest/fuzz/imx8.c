@@ -22,12 +22,15 @@ static const char *const variants[] = {
     "imx8mq", "imx8mm", "imx8mn", "imx8mp", "imx8qxp", "imx8dxl",
 };
 
-static const char *variant_name(int variant)
+const char model_name[] = "imx8";
+const int model_variants = ARRAY_SIZE(variants);
+
+const char *model_variant_name(int variant)
 {
     return variants[variant];
 }
 
-static char *arguments(int variant)
+char *model_arguments(int variant)
 {
     return g_strdup_printf(VIRT "-device imx8-ddr-pmu,variant=%s "
                                 "-device traffic-generator,hold=%s",
@@ -35,19 +38,24 @@ static char *arguments(int variant)
 }
 
 /* Without its clock, the PMU counts nothing. */
-static void set_up(Fuzz *fuzz)
+void model_set_up(Fuzz *fuzz)
 {
     qtest_writel(fuzz->qts, CNTL(0), 0);
     qtest_writel(fuzz->qts, CNTL(0), CLEAR_AND_ENABLE);
     g_assert_cmphex(qtest_readl(fuzz->qts, CNTL(0)), ==, CLEAR_AND_ENABLE);
 }
 
-static void poke(Fuzz *fuzz)
+void model_poke(Fuzz *fuzz)
 {
     fuzz_poke(fuzz, PMU, fuzz_one_in(50) ? 5 * MiB : REGISTERS + 16);
 }
 
-static void program(Fuzz *fuzz)
+void model_poke_config(Fuzz *fuzz)
+{
+    /* The PMU is not a PCI function. */
+}
+
+void model_program(Fuzz *fuzz)
 {
     static const uint32_t events[] = { 0x04, 0x05, 0x20, 0x21, 0x2a,
                                        0x2b, 0x35, 0x38, 0x41, 0x42 };
@@ -67,31 +75,14 @@ static void program(Fuzz *fuzz)
                  event << 24 | preload << 16 | CLEAR_AND_ENABLE);
 }
 
-static void observe(Fuzz *fuzz)
+void model_observe(Fuzz *fuzz)
 {
     for (int offset = 0; offset < REGISTERS; offset += 4) {
         fuzz_observe(qtest_readl(fuzz->qts, PMU + offset));
     }
 }
 
-static void requester(Fuzz *fuzz, GString *words)
+void model_requester(Fuzz *fuzz, GString *words)
 {
     g_string_append_printf(words, " --axi-id %u", (uint16_t)fuzz_value());
-}
-
-int main(int argc, char **argv)
-{
-    static const FuzzModel model = {
-        .name = "imx8",
-        .variants = ARRAY_SIZE(variants),
-        .variant_name = variant_name,
-        .arguments = arguments,
-        .set_up = set_up,
-        .poke = poke,
-        .program = program,
-        .observe = observe,
-        .requester = requester,
-    };
-
-    return fuzz_main(argc, argv, &model);
 }

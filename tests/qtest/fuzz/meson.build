@@ -8,7 +8,7 @@ foreach model, arch : {
     'fuzz-@0@-test'.format(model): {
       'arch': arch,
       'suite': 'fuzz',
-      'sources': files(model + '.c', 'fuzz.c', '../hooks/state-file.c'),
+      'sources': files(model + '.c', 'fuzz.c'),
     },
   }
 endforeach

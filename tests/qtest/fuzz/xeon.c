@@ -62,12 +62,15 @@ static GArray *msrs_of(Fuzz *fuzz)
     return *msrs;
 }
 
-static const char *variant_name(int variant)
+const char model_name[] = "xeon";
+const int model_variants = ARRAY_SIZE(variants);
+
+const char *model_variant_name(int variant)
 {
     return variants[variant].name;
 }
 
-static char *arguments(int variant)
+char *model_arguments(int variant)
 {
     GString *text = g_string_new(NULL);
 
@@ -87,7 +90,7 @@ static char *arguments(int variant)
     return g_string_free(text, false);
 }
 
-static void set_up(Fuzz *fuzz)
+void model_set_up(Fuzz *fuzz)
 {
     const Variant *v = &variants[fuzz->variant];
 
@@ -111,7 +114,7 @@ static void observe_msr(Fuzz *fuzz, int cpu, uint32_t msr)
     fuzz_observe(qtest_rdmsr(fuzz->qts, cpu, msr, &value) ? value : 0);
 }
 
-static void poke(Fuzz *fuzz)
+void model_poke(Fuzz *fuzz)
 {
     GArray *msrs = msrs_of(fuzz);
     uint32_t msr = g_array_index(msrs, uint32_t, fuzz_below(msrs->len));
@@ -132,7 +135,7 @@ static void poke(Fuzz *fuzz)
     }
 }
 
-static void poke_config(Fuzz *fuzz)
+void model_poke_config(Fuzz *fuzz)
 {
     const Variant *v = &variants[fuzz->variant];
     const int buses[] = { 0, v->last_bus, v->port_bus[0] };
@@ -147,7 +150,7 @@ static void poke_config(Fuzz *fuzz)
     }
 }
 
-static void program(Fuzz *fuzz)
+void model_program(Fuzz *fuzz)
 {
     static const uint16_t events[] = { 0x0001, 0x0183, 0x0483, 0x8583, 0x01c0,
                                        0x04c0, 0x0584, 0x05c1, 0xff83 };
@@ -162,7 +165,7 @@ static void program(Fuzz *fuzz)
     qtest_wrmsr(fuzz->qts, cpu, v->box, 0);
 }
 
-static void observe(Fuzz *fuzz)
+void model_observe(Fuzz *fuzz)
 {
     GArray *msrs = msrs_of(fuzz);
 
@@ -173,7 +176,7 @@ static void observe(Fuzz *fuzz)
     }
 }
 
-static void requester(Fuzz *fuzz, GString *words)
+void model_requester(Fuzz *fuzz, GString *words)
 {
     unsigned root = FUZZ_PICK(variants[fuzz->variant].port_bus);
 
@@ -182,22 +185,4 @@ static void requester(Fuzz *fuzz, GString *words)
     if (fuzz_one_in(3)) {
         g_string_append(words, " --mmio");
     }
-}
-
-int main(int argc, char **argv)
-{
-    static const FuzzModel model = {
-        .name = "xeon",
-        .variants = ARRAY_SIZE(variants),
-        .variant_name = variant_name,
-        .arguments = arguments,
-        .set_up = set_up,
-        .poke = poke,
-        .poke_config = poke_config,
-        .program = program,
-        .observe = observe,
-        .requester = requester,
-    };
-
-    return fuzz_main(argc, argv, &model);
 }

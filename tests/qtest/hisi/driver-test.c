@@ -25,14 +25,6 @@ static uint32_t reg32(unsigned offset)
     return qtest_readl(guest->qts, base + offset);
 }
 
-static void assert_count(const char *output, const char *name, uint64_t value)
-{
-    PerfCount count = guest_perf_count(output, name);
-
-    g_assert_false(count.missing);
-    assert_equal(count.value, value);
-}
-
 static void test_pair(void)
 {
     g_autofree char *args =
@@ -52,8 +44,8 @@ static void test_pair(void)
     assert_equal(reg64(EXT_CNT(0)), INITIAL + 4096);
 
     output = guest_perf_end(guest);
-    assert_count(output, "sum", 409600);
-    assert_count(output, "packets", 4096);
+    guest_perf_assert(output, "sum", 409600);
+    guest_perf_assert(output, "packets", 4096);
     assert_equal(reg64(EVENT_CTRL(0)) & ENABLE, 0);
     assert_equal(reg32(INT_MASK(0)), 1);
 }
@@ -75,7 +67,7 @@ static void test_filters(void)
         guest_wait_for_traffic(guest);
     }
     output = guest_perf_end(guest);
-    assert_count(output, "flux", MiB / 4);
+    guest_perf_assert(output, "flux", MiB / 4);
 }
 
 /* No traffic could take EXT_CNT to the top, so the test moves it there. */
@@ -94,7 +86,7 @@ static void test_ext_overflow(void)
     assert_equal(reg32(INT_STAT(0)), 0);
 
     output = guest_perf_end(guest);
-    assert_count(output, "packets", INITIAL);
+    guest_perf_assert(output, "packets", INITIAL);
 }
 
 int main(int argc, char **argv)

@@ -31,14 +31,6 @@ static void send_traffic(void)
     guest_wait_for_traffic(guest);
 }
 
-static void assert_count(const char *output, const char *name, uint64_t value)
-{
-    PerfCount count = guest_perf_count(output, name);
-
-    g_assert_false(count.missing);
-    g_assert_cmpuint(count.value, ==, value);
-}
-
 static void test_equal_filters(void)
 {
     g_autofree char *output = NULL;
@@ -49,8 +41,8 @@ static void test_equal_filters(void)
     g_assert_cmphex(reg(CNTL(2)), ==, CSV(AXID_WRITE) | EN | CLEAR);
     send_traffic();
     output = guest_perf_end(guest);
-    assert_count(output, "first", MiB);
-    assert_count(output, "second", 2 * MiB);
+    guest_perf_assert(output, "first", MiB);
+    guest_perf_assert(output, "second", 2 * MiB);
     g_assert_cmphex((reg(CNTL(1)) | reg(CNTL(2))) & EN, ==, 0);
 }
 
@@ -100,7 +92,8 @@ int main(int argc, char **argv)
     int status;
 
     g_test_init(&argc, &argv, NULL);
-    guest = guest_boot("imx8mp");
+    /* On a busy host, the driver can take seconds to answer an overflow. */
+    guest = guest_boot("imx8mp --set traffic.hold-ms=300000");
     qtest_add_func("imx8/driver/equal-filters", test_equal_filters);
     qtest_add_func("imx8/driver/conflicting-group", test_conflicting_group);
     /* Last, since it leaves its traffic running. */

@@ -185,3 +185,11 @@ PerfCount guest_perf_count(const char *output, const char *name)
     }
     g_error("perf printed no count named '%s':\n%s", name, output);
 }
+
+void guest_perf_assert(const char *output, const char *name, uint64_t value)
+{
+    PerfCount count = guest_perf_count(output, name);
+
+    g_assert_false(count.missing);
+    g_assert_cmpuint(count.value, ==, value);
+}

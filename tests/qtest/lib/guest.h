@@ -46,4 +46,7 @@ typedef struct PerfCount {
 /* Finds in @output the count of the event that was given "name=@name". */
 PerfCount guest_perf_count(const char *output, const char *name);
 
+/* Checks that this event was counted, and came to @value. */
+void guest_perf_assert(const char *output, const char *name, uint64_t value);
+
 #endif

@@ -33,14 +33,6 @@ static uint64_t rdmsr(int cpu, uint32_t index)
     return value;
 }
 
-static void assert_count(const char *output, const char *name, uint64_t value)
-{
-    PerfCount count = guest_perf_count(output, name);
-
-    g_assert_false(count.missing);
-    g_assert_cmpuint(count.value, ==, value);
-}
-
 /* The events are given in the order that a naive placement would get wrong. */
 static void test_programming(void)
 {
@@ -61,8 +53,8 @@ static void test_programming(void)
     g_assert_cmpuint(rdmsr(1, CTR(0)), ==, 2 * MiB / 4);
 
     output = guest_perf_end(guest);
-    assert_count(output, "in", 3 * MiB / 4);
-    assert_count(output, "out", 4 * KiB / 4);
+    guest_perf_assert(output, "in", 3 * MiB / 4);
+    guest_perf_assert(output, "out", 4 * KiB / 4);
     g_assert_cmphex((rdmsr(0, CTL(0)) | rdmsr(1, CTL(2))) & ENABLE, ==, 0);
 }
 
@@ -76,7 +68,7 @@ static void test_wrap(void)
     guest_wait_for_traffic(guest);
     output = guest_perf_end(guest);
     g_assert_cmpuint(rdmsr(1, CTR(0)), ==, MiB / 4 - 1000);
-    assert_count(output, "in", MiB / 4);
+    guest_perf_assert(output, "in", MiB / 4);
 }
 
 int main(int argc, char **argv)

@@ -17,8 +17,28 @@
 /* Bad page, died, warned, soft lock-up. */
 #define BAD_TAINT (1 << 5 | 1 << 7 | 1 << 9 | 1 << 14)
 
+/*
+ * A known warning comes from one line of source. @excused maps each pattern to
+ * the line that it matched first.
+ */
+static gboolean excuse(GHashTable *excused, const char *pattern,
+                       const char *report)
+{
+    g_autoptr(GRegex) regex = g_regex_new(
+        "\\S+\\.[ch]:\\d+|$", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_autofree char *line = NULL;
+
+    g_regex_match(regex, report, 0, &match);
+    line = g_match_info_fetch(match, 0);
+    if (!g_hash_table_contains(excused, pattern)) {
+        g_hash_table_insert(excused, g_strdup(pattern), g_strdup(line));
+    }
+    return g_str_equal(g_hash_table_lookup(excused, pattern), line);
+}
+
 /* A warning runs from @start to the kernel's closing line. */
-static gboolean is_known(const char *start)
+static gboolean is_known(const char *start, GHashTable *excused)
 {
     const char *end = strstr(start, "---[ end trace");
     g_autofree char *report =
@@ -29,7 +49,8 @@ static gboolean is_known(const char *start)
 
     for (char **pattern = patterns; *pattern; pattern++) {
         if (**pattern && **pattern != '#' &&
-            g_regex_match_simple(*pattern, report, G_REGEX_ANCHORED, 0)) {
+            g_regex_match_simple(*pattern, report, G_REGEX_ANCHORED, 0) &&
+            excuse(excused, *pattern, report)) {
             return TRUE;
         }
     }
@@ -41,6 +62,8 @@ const char *kernel_log_find_report(const char *log, gboolean *any_known)
     g_autoptr(GRegex) regex =
         g_regex_new(REPORT_PATTERN, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
+    g_autoptr(GHashTable) excused =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 
     *any_known = FALSE;
     for (g_regex_match(regex, log, 0, &match); g_match_info_matches(match);
@@ -48,7 +71,7 @@ const char *kernel_log_find_report(const char *log, gboolean *any_known)
         int start = 0;
 
         g_match_info_fetch_pos(match, 0, &start, NULL);
-        if (!is_known(log + start)) {
+        if (!is_known(log + start, excused)) {
             return log + start;
         }
         *any_known = TRUE;

@@ -11,7 +11,8 @@
 
 /*
  * The start of the line of the first panic, oops or warning that is not in
- * kernel-config/known-warnings, or NULL. Sets @any if there is a known one.
+ * kernel-config/known-warnings, or NULL. Sets @any_known if it passes
+ * over one that is.
  */
 const char *kernel_log_find_report(const char *log, gboolean *any_known);
 

@@ -16,8 +16,7 @@ typedef struct Kernel {
     /* Each of these is NULL if it is not known. */
     char *release;
     char *vmlinux;
-    /* The output that holds the driver's sources and symbols, if built alone.
-     */
+    /* The output with the driver's sources and symbols, if built alone. */
     char *driver_build;
 
     /* The board's driver, or NULL if it names none. */

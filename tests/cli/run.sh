@@ -73,6 +73,14 @@ like '123 and the log for a warning' "$status:$err" \
     '^123:.*WARNING: .*ddr_perf_identifier_show.*Call trace'
 try run --patch "$patch" -- sh -c "printf panic >/proc/self/comm; read x <$identifier"
 like '123 and the log for a panic' "$status:$err" '^123:.*Kernel panic.*asked to'
+warn_at='for line; do
+    echo "WARNING: CPU: 0 PID: 9 at fsl_imx8_ddr_perf.c:$line ddr_perf_event_init+0x1/0x2"
+    echo "irq event stamp: 1"; echo "---[ end trace 0 ]---"
+done | while read -r text; do echo "<4>$text" >/dev/kmsg; done'
+run -- sh -c "$warn_at" sh 500 500
+is 'a known warning is passed over' "$status" 0
+run -- sh -c "$warn_at" sh 500 510
+like 'but not a new one in the same function' "$status:$err" '^123:.*reported: .*[.]c:510 '
 try run --set kernel.cmdline=rdinit=/nonesuch -- true
 like 'a guest that never reaches init shows its console' "$status:$out:$err" \
     '^123::.*Linux version.*Kernel panic'

@@ -52,8 +52,11 @@ typedef struct Family {
     void (*draw_relative)(Dice *dice, Spec *spec);
     /* Optional: varies an event into one that the driver must refuse. */
     void (*draw_invalid)(Dice *dice, Spec *spec);
-    /* Makes @traffic enough to overflow a counter. */
-    void (*draw_overflow)(Dice *dice, Traffic *traffic);
+    /*
+     * Makes @traffic enough to overflow a counter. @target is an open event
+     * that will count it, or NULL.
+     */
+    void (*draw_overflow)(Dice *dice, const Spec *target, Traffic *traffic);
 
     /* Optional: whether the driver should accept the event by itself. */
     bool (*valid)(const Spec *spec);

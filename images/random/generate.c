@@ -240,17 +240,20 @@ static void add_traffic(Draft *draft)
     uint64_t scale = BIT(dice_below(dice, 14));
     uint64_t count = 1 + dice_below(dice, scale);
     int aim = dice_percent(dice, 75) ? draw_live(draft) : NONE;
+    const Spec *target = NULL;
     int tries = 12;
 
     /* Mostly aim at an event, or nearly every count would be 0. */
     do {
         draw_shape(draft, traffic);
-    } while (aim != NONE && --tries &&
-             !would_count(&draft->opened[aim], traffic));
+        if (aim != NONE && would_count(&draft->opened[aim], traffic)) {
+            target = &draft->opened[aim].spec;
+        }
+    } while (aim != NONE && !target && --tries);
 
     /* Taking turns for seconds on end would cost more than it could find. */
     if (!draft->crowded && dice_percent(dice, 6)) {
-        machine.family->draw_overflow(dice, traffic);
+        machine.family->draw_overflow(dice, target, traffic);
     } else if (dice_percent(dice, 12)) {
         traffic->bytes = (1000 + count) * traffic->packet;
         traffic->over = dice_pick(dice, paces) * MILLISECOND;

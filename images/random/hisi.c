@@ -186,8 +186,9 @@ static void draw_invalid(Dice *dice, Spec *spec)
 }
 
 /* Counters start half way, so only a latency can take one past the top. */
-static void draw_overflow(Dice *dice, Traffic *traffic)
+static void draw_overflow(Dice *dice, const Spec *target, Traffic *traffic)
 {
+    (void)target;
     traffic->bytes = traffic->packet = 64;
     traffic->latency = BIT(63) + dice_below(dice, 2) * BIT(62);
 }

@@ -147,10 +147,11 @@ static void draw_relative(Dice *dice, Spec *spec)
     }
 }
 
-static void draw_overflow(Dice *dice, Traffic *traffic)
+static void draw_overflow(Dice *dice, const Spec *target, Traffic *traffic)
 {
     bool data_cycles = !machine.host_clock && dice_percent(dice, 30);
 
+    (void)target;
     traffic->bytes = (data_cycles ? 70 : 5) * GIB;
     traffic->packet = 64;
 }

@@ -286,10 +286,15 @@ static void draw_invalid(Dice *dice, Spec *spec)
     }
 }
 
-/* Only Skylake's 36-bit counters are within reach, and only on guest time. */
-static void draw_overflow(Dice *dice, Traffic *traffic)
+/*
+ * Only Skylake's free-running counters, of 36 bits, are within reach. That
+ * takes some 20 s, so others get as much only rarely, to show that they are
+ * wider.
+ */
+static void draw_overflow(Dice *dice, const Spec *target, Traffic *traffic)
 {
-    bool wrap = !machine.host_clock && dice_percent(dice, 10);
+    bool narrow = variant == skylake && target && is_free_running(target->pmu);
+    bool wrap = !machine.host_clock && dice_percent(dice, narrow ? 30 : 1);
 
     traffic->bytes = (wrap ? 260 : 5) * GIB;
     traffic->packet = 256;

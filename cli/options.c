@@ -117,13 +117,7 @@ GPtrArray *options_parse(const Usage *usage, char **argv, RunOptions *options,
         if (g_regex_match_simple("^-j\\d+$", word, G_REGEX_RAW, 0)) {
             g_strv_builder_add_many(builder, "-j", word + 2, NULL);
         } else {
-            /* GOption does not take make's -j4. */
-            if (g_regex_match_simple("^-j\\d+$", word, G_REGEX_RAW, 0)) {
-                g_strv_builder_add_many(builder, "-j", word + strlen("-j"),
-                                        NULL);
-            } else {
-                g_strv_builder_add(builder, word);
-            }
+            g_strv_builder_add(builder, word);
         }
     }
     words = g_strv_builder_end(builder);

@@ -7,7 +7,6 @@
 #include "qemu/osdep.h"
 #include "qemu/bswap.h"
 #include "qemu/units.h"
-#include "../hooks/state-file.h"
 #include "../lib/bench.h"
 
 #define CACHE (64 * KiB)
@@ -107,11 +106,11 @@ static void test_save(void)
     qtest_system_reset(qts);
     run(LOAD, CACHE);
     run(STORE, CACHE / 4);
-    g_assert_true(state_file_save(qts, state));
+    g_assert_true(bench_migrate(qts, "migrate", state));
     qtest_quit(qts);
 
     qts = start("-incoming defer");
-    state_file_load(qts, state);
+    g_assert_true(bench_migrate(qts, "migrate-incoming", state));
     unlink(state);
     assert_moved(CACHE, 0);
     run(LOAD, 2 * CACHE);

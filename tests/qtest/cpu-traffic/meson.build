@@ -2,6 +2,6 @@ pmulab_qtests += {
   'cpu-traffic-test': {
     'arch': 'aarch64',
     'suite': 'qtest',
-    'sources': files('cpu-traffic-test.c', '../hooks/state-file.c'),
+    'sources': files('cpu-traffic-test.c'),
   },
 }

@@ -2,7 +2,7 @@ pmulab_qtests += {
   'nvme-save-test': {
     'arch': 'aarch64',
     'suite': 'qtest',
-    'sources': files('nvme-save-test.c', 'nvme-host.c', 'state-file.c'),
+    'sources': files('nvme-save-test.c', 'nvme-host.c'),
   },
   'icount-io-test': {
     'arch': 'aarch64',

@@ -7,7 +7,7 @@
 #include "qemu/osdep.h"
 #include "qemu/bswap.h"
 #include "nvme-host.h"
-#include "state-file.h"
+#include "../lib/bench.h"
 
 #define EVENT_REQUEST_ID 0x1234
 #define PATTERN 0x0123456789abcdefULL
@@ -24,17 +24,17 @@ static QTestState *start(const char *more)
 
 static void move_to_new_qemu(NvmeHost *host)
 {
-    g_assert_true(state_file_save(host->qts, state));
+    g_assert_true(bench_migrate(host->qts, "migrate", state));
     qtest_quit(host->qts);
     host->qts = start(" -incoming defer");
-    state_file_load(host->qts, state);
+    g_assert_true(bench_migrate(host->qts, "migrate-incoming", state));
 }
 
 static void assert_refused(QTestState *qts, const char *reason)
 {
     g_autofree char *text = NULL;
 
-    g_assert_false(state_file_save(qts, state));
+    g_assert_false(bench_migrate(qts, "migrate", state));
     g_assert_true(g_file_get_contents(messages, &text, NULL, NULL));
     g_assert_nonnull(strstr(text, reason));
 }
@@ -119,7 +119,7 @@ static void test_busy(void)
     for (int i = 0; i < NVME_HOST_DEPTH; i++) {
         nvme_host_complete(&host, NVME_HOST_IO);
     }
-    g_assert_true(state_file_save(host.qts, state));
+    g_assert_true(bench_migrate(host.qts, "migrate", state));
     qtest_quit(host.qts);
 }
 

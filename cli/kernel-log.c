@@ -18,39 +18,48 @@
 #define BAD_TAINT (1 << 5 | 1 << 7 | 1 << 9 | 1 << 14)
 
 /*
- * A known warning comes from one line of source. @excused maps each pattern to
- * the line that it matched first.
+ * Whether @entry, a count and a pattern, covers @report. @seen holds each entry
+ * with each line of source that it has covered.
  */
-static gboolean excuse(GHashTable *excused, const char *pattern,
-                       const char *report)
+static gboolean covers(const char *entry, const char *report, GPtrArray *seen)
 {
+    char *pattern;
+    guint64 allowed = g_ascii_strtoull(entry, &pattern, 10);
     g_autoptr(GRegex) regex = g_regex_new(
         "\\S+\\.[ch]:\\d+|$", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     g_autofree char *line = NULL;
+    g_autofree char *pair = NULL;
+    guint used = 0;
 
+    if (!allowed || !g_regex_match_simple(pattern + strspn(pattern, " "),
+                                          report, G_REGEX_ANCHORED, 0)) {
+        return FALSE;
+    }
     g_regex_match(regex, report, 0, &match);
     line = g_match_info_fetch(match, 0);
-    if (!g_hash_table_contains(excused, pattern)) {
-        g_hash_table_insert(excused, g_strdup(pattern), g_strdup(line));
+    pair = g_strconcat(entry, line, NULL);
+    if (!strings_contain(seen, pair)) {
+        g_ptr_array_add(seen, g_steal_pointer(&pair));
     }
-    return g_str_equal(g_hash_table_lookup(excused, pattern), line);
+    for (guint i = 0; i < seen->len; i++) {
+        used += g_str_has_prefix(seen->pdata[i], entry);
+    }
+    return used <= allowed;
 }
 
 /* A warning runs from @start to the kernel's closing line. */
-static gboolean is_known(const char *start, GHashTable *excused)
+static gboolean is_known(const char *start, GPtrArray *seen)
 {
     const char *end = strstr(start, "---[ end trace");
     g_autofree char *report =
         g_strndup(start, end ? (gsize)(end - start) : strcspn(start, "\n"));
     g_autofree char *folder = data_path("kernel-config");
     g_autofree char *text = read_note(folder, "known-warnings");
-    g_auto(GStrv) patterns = g_strsplit(text ? text : "", "\n", -1);
+    g_auto(GStrv) entries = g_strsplit(text ? text : "", "\n", -1);
 
-    for (char **pattern = patterns; *pattern; pattern++) {
-        if (**pattern && **pattern != '#' &&
-            g_regex_match_simple(*pattern, report, G_REGEX_ANCHORED, 0) &&
-            excuse(excused, *pattern, report)) {
+    for (char **entry = entries; *entry; entry++) {
+        if (covers(*entry, report, seen)) {
             return TRUE;
         }
     }
@@ -62,8 +71,7 @@ const char *kernel_log_find_report(const char *log, gboolean *any_known)
     g_autoptr(GRegex) regex =
         g_regex_new(REPORT_PATTERN, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    g_autoptr(GHashTable) excused =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GPtrArray) seen = strings_new();
 
     *any_known = FALSE;
     for (g_regex_match(regex, log, 0, &match); g_match_info_matches(match);
@@ -71,7 +79,7 @@ const char *kernel_log_find_report(const char *log, gboolean *any_known)
         int start = 0;
 
         g_match_info_fetch_pos(match, 0, &start, NULL);
-        if (!is_known(log + start, excused)) {
+        if (!is_known(log + start, seen)) {
             return log + start;
         }
         *any_known = TRUE;

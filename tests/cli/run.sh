@@ -77,9 +77,9 @@ warn_at='for line; do
     echo "WARNING: CPU: 0 PID: 9 at fsl_imx8_ddr_perf.c:$line ddr_perf_event_init+0x1/0x2"
     echo "irq event stamp: 1"; echo "---[ end trace 0 ]---"
 done | while read -r text; do echo "<4>$text" >/dev/kmsg; done'
-run -- sh -c "$warn_at" sh 500 505 500
+try run -- sh -c "$warn_at" sh 500 505 500
 is 'a known warning is passed over' "$status" 0
-run -- sh -c "$warn_at" sh 500 505 510
+try run -- sh -c "$warn_at" sh 500 505 510
 like 'but not a new one in the same function' "$status:$err" '^123:.*reported: .*[.]c:510 '
 try run --set kernel.cmdline=rdinit=/nonesuch -- true
 like 'a guest that never reaches init shows its console' "$status:$out:$err" \

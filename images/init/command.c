@@ -30,11 +30,37 @@ typedef struct Command {
 static Launcher launcher;
 /* Readable when a child has ended. */
 static int children;
+static int scout;
+
+/*
+ * The scout does nothing but exit when told. An idle CPU then translates the
+ * kernel's way out of a process while the command is still on its way in.
+ */
+static void start_scout(void)
+{
+    int ends[2];
+    char word;
+
+    if (pipe2(ends, O_CLOEXEC) < 0) {
+        fail("cannot make a pipe: %s", strerror(errno));
+    }
+    if (fork() == 0) {
+        _exit(read(ends[0], &word, 1) < 0);
+    }
+    close(ends[0]);
+    scout = ends[1];
+}
+
+void command_scout(void)
+{
+    write_all(scout, "", 1);
+}
 
 void command_prepare(void)
 {
     sigset_t signals;
 
+    start_scout();
     launcher_start(&launcher);
     sigemptyset(&signals);
     sigaddset(&signals, SIGCHLD);

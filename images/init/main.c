@@ -101,6 +101,7 @@ int main(void)
 
     job_pause();
 
+    command_scout();
     job_read(&job);
     system_set_date_and_seed(&job.setup);
     load_modules(&job);

@@ -268,6 +268,10 @@ static void notice(Action action, Event *subject, Event *other)
     if (!is_cycles(&subject->spec)) {
         return;
     }
+    /* Clearing counter 0 after a read halts it, and so the others, briefly. */
+    if (action == ACTION_WATCH) {
+        other->marks |= MARK_READ_IN_TRAFFIC;
+    }
     if (action == ACTION_STOP || subject->contended) {
         other->marks |= MARK_FROZEN;
     } else if (action != ACTION_TRAFFIC) {

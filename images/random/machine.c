@@ -238,6 +238,7 @@ void machine_probe(void)
         !probe_pmus(&xeon_family)) {
         errx(EXIT_CANNOT_RUN, "this machine has no PMU of a known family");
     }
+    machine.debug_kernel = access("/proc/lockdep", F_OK) == 0;
     probe_cpus();
     if (machine.family->pcie) {
         probe_functions();

@@ -49,6 +49,7 @@ typedef struct Machine {
     uint64_t online;
     /* Guest time follows the host's clock, so any step may stall. */
     bool host_clock;
+    bool debug_kernel;
     /* Grows with each hotplug and reload. */
     unsigned generation;
 } Machine;

@@ -75,7 +75,9 @@ static void check_contention(Event *event)
             wanted[nr++] = other;
         }
     }
-    event->contended |= !machine.family->fits(wanted, nr);
+    /* A member waits for its leader's turn. */
+    event->contended |=
+        !machine.family->fits(wanted, nr) || event->leader->contended;
 }
 
 /* Works out what a step has started and stopped. */
@@ -406,7 +408,9 @@ static Range expect_time(const Event *event, uint64_t hertz)
 
 /*
  * An event that took turns may have missed any burst of traffic, but has its
- * share of a steady flow, give or take a tenth of that flow.
+ * share of a steady flow, give or take a tenth of that flow. The PMU stands
+ * still while the turns change, which takes a debug kernel several times as
+ * long.
  */
 static Range expect_share(const Event *event, uint64_t on, uint64_t off)
 {
@@ -416,7 +420,7 @@ static Range expect_share(const Event *event, uint64_t on, uint64_t off)
     for (int i = 0; i < interval->nr_paced; i++) {
         Range weight = interval->paced[i].weight;
         uint64_t whole = interval->paced[i].duration;
-        uint64_t most = whole - whole / 10;
+        uint64_t most = whole - whole / (machine.debug_kernel ? 2 : 10);
 
         if (off < most && !event->disturbed) {
             range.low += weight.low * (most - off) / whole;

@@ -11,7 +11,7 @@
 debug() {
     local session
 
-    prepare "$1" --gdb
+    prepare "$1"
     start "$top/scripts/pmulab" run "$1" --gdb --timeout 120 -- \
         perf stat -a -e "$2" -- true
     await said 'target remote'

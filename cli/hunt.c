@@ -14,7 +14,8 @@
 
 /* Cases for each guest. A failure can depend on no more history than this. */
 #define BATCH 500
-#define BATCH_TIMEOUT 300
+/* Enough for the debug kernel on a busy host. */
+#define BATCH_TIMEOUT 900
 #define OUTPUT_LIMIT (16 * MIB)
 #define ANNOUNCEMENT "random case "
 

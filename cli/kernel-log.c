@@ -25,8 +25,7 @@ static gboolean covers(const char *entry, const char *report, GPtrArray *seen)
 {
     char *pattern;
     guint64 allowed = g_ascii_strtoull(entry, &pattern, 10);
-    g_autoptr(GRegex) regex = g_regex_new(
-        "\\S+\\.[ch]:\\d+|$", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) regex = NULL;
     g_autoptr(GMatchInfo) match = NULL;
     g_autofree char *line = NULL;
     g_autofree char *pair = NULL;
@@ -36,6 +35,8 @@ static gboolean covers(const char *entry, const char *report, GPtrArray *seen)
                                           report, G_REGEX_ANCHORED, 0)) {
         return FALSE;
     }
+    regex = g_regex_new("\\S+\\.[ch]:\\d+|$", G_REGEX_MULTILINE | G_REGEX_RAW,
+                        0, NULL);
     g_regex_match(regex, report, 0, &match);
     line = g_match_info_fetch(match, 0);
     pair = g_strconcat(entry, line, NULL);

@@ -57,8 +57,7 @@ char *parts_perf(const Arch *arch, const Tree *tree, GError **error)
     return tree_build(&build, error);
 }
 
-/* The image recipe sees only these files of hw/, so the list cannot go stale.
- */
+/* The recipe sees only these files of hw/, so the list cannot go stale. */
 static void add_shared_sources(Recipe *recipe)
 {
     static const char names[] = "hw/job/regs.h hw/traffic/registers.h "

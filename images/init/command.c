@@ -38,17 +38,14 @@ static int scout;
  */
 static void start_scout(void)
 {
-    int ends[2];
+    int theirs;
     char word;
 
-    if (pipe2(ends, O_CLOEXEC) < 0) {
-        fail("cannot make a pipe: %s", strerror(errno));
-    }
+    scout = connect_pipe(true, &theirs);
     if (fork() == 0) {
-        _exit(read(ends[0], &word, 1) < 0);
+        _exit(read(theirs, &word, 1) < 0);
     }
-    close(ends[0]);
-    scout = ends[1];
+    close(theirs);
 }
 
 void command_scout(void)

@@ -37,6 +37,8 @@ _Noreturn void fail(const char *format, ...)
 void *reallocate(void *memory, size_t size);
 /* Adds to a list that ends in NULL, or to none. */
 char **list_append(char **list, char *item);
+/* Returns our end of a new pipe, and puts a child's in @theirs. */
+int connect_pipe(bool we_write, int *theirs);
 bool write_all(int fd, const void *data, size_t length);
 /* A small file's first line, or "", valid until the next call. */
 const char *read_line(const char *path);

@@ -63,18 +63,6 @@ static _Noreturn void obey(char **orders)
     _exit(error == ENOENT ? 127 : 126);
 }
 
-/* Returns our end of a new pipe, and puts the launcher's in @theirs. */
-static int connect_pipe(bool we_write, int *theirs)
-{
-    int ends[2];
-
-    if (pipe2(ends, O_CLOEXEC) < 0) {
-        fail("cannot make a pipe: %s", strerror(errno));
-    }
-    *theirs = ends[!we_write];
-    return ends[we_write];
-}
-
 void launcher_start(Launcher *launcher)
 {
     int streams[3];

@@ -56,6 +56,17 @@ char **list_append(char **list, char *item)
     return list;
 }
 
+int connect_pipe(bool we_write, int *theirs)
+{
+    int ends[2];
+
+    if (pipe2(ends, O_CLOEXEC) < 0) {
+        fail("cannot make a pipe: %s", strerror(errno));
+    }
+    *theirs = ends[!we_write];
+    return ends[we_write];
+}
+
 bool write_all(int fd, const void *data, size_t length)
 {
     const char *next = data;

@@ -23,6 +23,9 @@ const char *const review_result_names[RESULTS] = {
 typedef struct Runner {
     Review *review;
     Coverage *coverage;
+    /* Each Kernel and Perf whose lines are in it. */
+    GHashTable *builds;
+    gboolean all_ran;
     int hangs;
     guint not_run;
 } Runner;
@@ -60,6 +63,29 @@ static gboolean run_experiment(void *item, void *data)
              review_objects(runner->review, experiment_effect(experiment)));
 }
 
+/* Once every changed line has run, only another build can tell more. */
+static gboolean add_coverage(Runner *runner, const Trial *trial, GError **error)
+{
+    Review *review = runner->review;
+    g_autoptr(Unrun) unrun = NULL;
+    gboolean is_new;
+
+    if (!trial->outcome || !g_hash_table_size(trial->outcome->counters)) {
+        return TRUE;
+    }
+    is_new = g_hash_table_add(runner->builds, (void *)trial->bench->kernel);
+    is_new |= g_hash_table_add(runner->builds, (void *)trial->bench->perf);
+    if (!is_new && runner->all_ran) {
+        return TRUE;
+    }
+    if (!coverage_add(runner->coverage, trial->bench, trial->outcome, error)) {
+        return FALSE;
+    }
+    unrun = unrun_find(review->change->patched, runner->coverage, error);
+    runner->all_ran = unrun && !unrun->lines->len;
+    return unrun != NULL;
+}
+
 static gboolean collect(Runner *runner, Experiment *experiment, GError **error)
 {
     Review *review = runner->review;
@@ -74,9 +100,7 @@ static gboolean collect(Runner *runner, Experiment *experiment, GError **error)
         return TRUE;
     }
     if (!remarks_add(&review->remarks, experiment, error) ||
-        (after->outcome && g_hash_table_size(after->outcome->counters) &&
-         !coverage_add(runner->coverage, after->bench, after->outcome,
-                       error))) {
+        !add_coverage(runner, after, error)) {
         return FALSE;
     }
     if (experiment->after.facts->extent == EXTENT_PART &&
@@ -156,7 +180,10 @@ static gboolean find_unrun(Review *review, const Coverage *coverage,
 static void run_experiments(Review *review)
 {
     g_autoptr(Coverage) coverage = coverage_new();
-    Runner runner = { review, coverage, 0, 0 };
+    g_autoptr(GHashTable) builds = g_hash_table_new(NULL, NULL);
+    Runner runner = { .review = review,
+                      .coverage = coverage,
+                      .builds = builds };
     const Pool pool = { review->options->jobs, run_experiment,
                         report_experiment, &runner };
     GError **error = &review->error;

@@ -51,15 +51,16 @@ const Module *driver_module(void)
     return driver_name() ? &module : NULL;
 }
 
-int driver_load_from(const Module *file)
+int driver_load_from(const Module *file, const char *parameters)
 {
-    return syscall(SYS_init_module, file->bytes, file->size, "") < 0 ? errno
-                                                                     : 0;
+    return syscall(SYS_init_module, file->bytes, file->size, parameters) < 0
+               ? errno
+               : 0;
 }
 
 int driver_load(void)
 {
-    return driver_load_from(&module);
+    return driver_load_from(&module, "");
 }
 
 void driver_abandon(void)

@@ -15,7 +15,7 @@ const Module *driver_module(void);
 
 /* These return 0 or an errno. */
 int driver_load(void);
-int driver_load_from(const Module *module);
+int driver_load_from(const Module *module, const char *parameters);
 int driver_unload(void);
 /*
  * A module that crashed in its load can never be removed. This gives the driver

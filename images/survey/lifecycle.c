@@ -1,5 +1,5 @@
 /*
- * Unloading, unbinding, CPU hotplug and suspend
+ * Loading and unloading, unbinding, CPU hotplug and suspend
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -129,6 +129,44 @@ void survey_unbind(void)
     subjects_refresh();
     subjects_verify("bound again");
     driver_reload("last reload", check_nothing_left);
+}
+
+static void survey_setting(const char *setting)
+{
+    const char *step = text("a load with %s", setting);
+    int error;
+
+    facts_deliver();
+    phase("wait, %s", step);
+    error = driver_load_from(driver_module(), setting);
+    phase_end();
+    sources_scan();
+    fact_interface(step, guest_outcome(error));
+    fact_detail(text("%s: PMUs", step), sources_describe());
+    if (!error) {
+        subjects_refresh();
+        subjects_verify(step);
+        driver_unload();
+    }
+    log_report(step);
+}
+
+/* Every type of parameter takes 0 and 1. */
+void survey_parameters(void)
+{
+    List entries = module_info(driver_module());
+
+    driver_unload();
+    for (int i = 0; i < entries.length; i++) {
+        List words = list_split(entries.items[i], "=:");
+
+        if (starts_with(entries.items[i], "parmtype=")) {
+            survey_setting(text("%s=0", words.items[1]));
+            survey_setting(text("%s=1", words.items[1]));
+        }
+    }
+    driver_load();
+    subjects_refresh();
 }
 
 /* Whether the PMU has another CPU for the events that are now on @cpu. */

@@ -82,29 +82,38 @@ static Entry *entries_read(void)
     return first;
 }
 
-/* Counts "PMU/TERMS/" on the subject of that kind, if there is one. */
-static const char *measure_spelt(const char *key, const char *spelt,
-                                 const char *separator)
+/*
+ * Reads "PMU/TERMS/" as a request to the subject of that kind. Its source is
+ * NULL if there is none. Returns what is wrong with the terms, or NULL.
+ */
+static const char *read_spelt(Request *request, const char *spelt,
+                              const char *separator)
 {
     List parts = list_split(spelt, separator);
     const Subject *subject =
         parts.length == 2 ? subject_of_kind(source_kind(parts.items[0])) : NULL;
-    const char *problem;
-    Request request;
 
+    *request = subject ? request_new(subject->source) : (Request){ 0 };
     if (!subject) {
         return NULL;
     }
-    request = request_new(subject->source);
-    request.cpu = subject->samples[0].cpu;
-    problem = request_parse(&request, parts.items[1]);
+    request->cpu = subject->samples[0].cpu;
+    return request_parse(request, parts.items[1]);
+}
+
+static const char *measure_spelt(const char *key, const char *spelt,
+                                 const char *separator)
+{
+    Request request;
+    const char *problem = read_spelt(&request, spelt, separator);
+
     if (problem) {
         fact_check(key, problem);
-        return problem;
+    } else if (request.source) {
+        request_complete(&request);
+        counter_measure(&request, key);
     }
-    request_complete(&request);
-    counter_measure(&request, key);
-    return NULL;
+    return problem;
 }
 
 static void survey_event(const Entry *entry)
@@ -163,17 +172,23 @@ void survey_perf_list(void)
     log_report("listed events");
 }
 
+static const Entry *entry_of_event(const Entry *entries, const char *name)
+{
+    while (entries && strcasecmp(entries->event, name) != 0) {
+        entries = entries->next;
+    }
+    return entries;
+}
+
 static bool is_subject_event(const Entry *entries, const char *name)
 {
+    const Entry *entry;
+
     if (strchr(name, '@')) {
         return subject_of_kind(source_kind(list_split(name, "@").items[0]));
     }
-    for (const Entry *entry = entries; entry; entry = entry->next) {
-        if (!strcasecmp(entry->event, name)) {
-            return subject_of_kind(source_kind(entry->unit));
-        }
-    }
-    return false;
+    entry = entry_of_event(entries, name);
+    return entry && subject_of_kind(source_kind(entry->unit));
 }
 
 /* With -x, the fields are the count, its unit, the event, two times, a metric.
@@ -198,17 +213,33 @@ static void report_metric_row(const char *key, char *row, bool timed)
     }
 }
 
-/* Whether the value depends on time, and so cannot be compared. */
-static bool is_timed(const List *events)
+static Answer counts_time(const Entry *entries, const char *name)
 {
-    for (int i = 0; i < events->length; i++) {
-        if (strcasestr(events->items[i], "time") ||
-            strcasestr(events->items[i], "clock") ||
-            strstr(events->items[i], "@cycles@")) {
-            return true;
-        }
+    const Entry *entry = entry_of_event(entries, name);
+    Request request;
+
+    if (strcasestr(name, "time") || strcasestr(name, "clock") ||
+        strstr(name, "@cycles@")) {
+        return ANSWER_YES;
     }
-    return false;
+    if (read_spelt(&request, entry ? entry->encoding : name, "/@") ||
+        !request.source || !expect_knows(request.source)) {
+        return ANSWER_UNKNOWN;
+    }
+    return expect_hertz(&request) ? ANSWER_YES : ANSWER_NO;
+}
+
+/* Whether the value depends on time, and so cannot be compared. */
+static Answer is_timed(const Entry *entries, const List *events)
+{
+    Answer all = ANSWER_NO;
+
+    for (int i = 0; i < events->length && all != ANSWER_YES; i++) {
+        Answer one = counts_time(entries, events->items[i]);
+
+        all = one == ANSWER_NO ? all : one;
+    }
+    return all;
 }
 
 static List metric_rows(const char *key, const Entry *entry, int ms)
@@ -219,7 +250,7 @@ static List metric_rows(const char *key, const Entry *entry, int ms)
         "\n");
 }
 
-/* A formula may give a clock by its code. That shows in a longer run. */
+/* A clock that the oracle does not know shows in a longer run. */
 static bool grows_with_time(const char *key, const Entry *entry,
                             const List *rows)
 {
@@ -242,6 +273,7 @@ void survey_perf_metrics(void)
         const char *key = text("perf stat -M %s", entry->metric);
         List events = formula_events(entry->formula), rows;
         bool ours = false, timed;
+        Answer answer;
 
         for (int i = 0; i < events.length && !ours; i++) {
             ours = is_subject_event(entries, events.items[i]);
@@ -251,7 +283,9 @@ void survey_perf_metrics(void)
         }
         list_add(&done, entry->metric);
         rows = metric_rows(key, entry, 0);
-        timed = is_timed(&events) || grows_with_time(key, entry, &rows);
+        answer = is_timed(entries, &events);
+        timed = answer == ANSWER_UNKNOWN ? grows_with_time(key, entry, &rows)
+                                         : answer == ANSWER_YES;
         for (int i = 0; i < rows.length; i++) {
             report_metric_row(key, rows.items[i], timed);
         }

@@ -61,6 +61,7 @@ static const struct {
     { "mapping the registers",
       "ioremap ioremap_prot devm_ioremap pci_ioremap_bar pci*_iomap",
       GIVES_NULL, false },
+    { "making a name", "kasprintf devm_kasprintf", GIVES_NULL, false },
     { "getting an ID", "ida_alloc_range idr_alloc", GIVES_ERROR, false },
     { "finding the interrupt",
       "of_irq_get platform_get_irq* pci_alloc_irq_vectors*", GIVES_ERROR,
@@ -111,7 +112,7 @@ static Load load_failing(const Module *module, int nth)
         const char *to_go;
 
         guest_write(OWN_FAIL_NTH, text("%d", nth));
-        shared->error = driver_load_from(module);
+        shared->error = driver_load_from(module, "");
         to_go = guest_read(OWN_FAIL_NTH);
         shared->to_go = to_go ? atoi(to_go) : 0;
         shared->survived = true;

@@ -31,6 +31,7 @@ void survey_overflow(void);
 /* lifecycle.c */
 void survey_reload(void);
 void survey_unbind(void);
+void survey_parameters(void);
 void survey_hotplug(void);
 void survey_suspend(void);
 

@@ -8,6 +8,8 @@
 
 #include <linux/pci_regs.h>
 
+#include "cli/vm/pci.h"
+
 #define DEVFNS 256
 #define FUNCTIONS 8
 #define BRIDGE_WINDOW MIB
@@ -195,52 +197,45 @@ static void name_function(Buses *buses, const char *device, guint64 function,
     }
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): as deep as the board's bridges. */
-static void name_functions(Buses *buses, JsonObject *parent)
+static JsonNode *ask_pci(Buses *buses)
 {
-    JsonArray *all = json_object_has_member(parent, "devices")
-                         ? json_object_get_array_member(parent, "devices")
-                         : NULL;
+    JsonNode *answer = NULL;
 
-    for (guint i = 0; all && i < json_array_get_length(all); i++) {
-        JsonObject *device = json_array_get_object_element(all, i);
+    if (!buses->error) {
+        qemu_command(buses->rig->qemu, "query-pci", NULL, &answer,
+                     &buses->error);
+    }
+    return answer;
+}
+
+static void scan_roots(Buses *buses)
+{
+    g_autoptr(JsonNode) answer = ask_pci(buses);
+    JsonArray *roots = answer ? json_node_get_array(answer) : NULL;
+
+    for (guint i = 0; roots && i < json_array_get_length(roots); i++) {
+        scan_bus(buses, json_object_get_int_member(
+                            json_array_get_object_element(roots, i), "bus"));
+    }
+}
+
+static void name_functions(Buses *buses)
+{
+    g_autoptr(JsonNode) answer = ask_pci(buses);
+    g_autoptr(GPtrArray) all = answer ? pci_functions(answer) : NULL;
+
+    for (guint i = 0; all && i < all->len; i++) {
+        JsonObject *device = all->pdata[i];
         JsonArray *regions = json_object_get_array_member(device, "regions");
         const char *group = json_object_get_string_member(device, "qdev_id");
-        guint bus = json_object_get_int_member(device, "bus");
-        guint slot = json_object_get_int_member(device, "slot");
-        guint number = json_object_get_int_member(device, "function");
-        guint64 function = config(buses, bus, slot * FUNCTIONS + number);
-        g_autofree char *bdf =
-            g_strdup_printf("%02x:%02x.%x", bus, slot, number);
+        guint requester = pci_requester(device);
+        guint64 function =
+            config(buses, requester / DEVFNS, requester % DEVFNS);
+        g_autofree char *bdf = pci_spell(requester);
 
         name_function(buses, bdf, function, regions);
         if (*group) {
             name_function(buses, group, function, regions);
-        }
-        if (json_object_has_member(device, "pci_bridge")) {
-            name_functions(buses,
-                           json_object_get_object_member(device, "pci_bridge"));
-        }
-    }
-}
-
-static void for_each_root(Buses *buses, gboolean scan)
-{
-    g_autoptr(JsonNode) node = NULL;
-    JsonArray *roots;
-
-    if (buses->error || !qemu_command(buses->rig->qemu, "query-pci", NULL,
-                                      &node, &buses->error)) {
-        return;
-    }
-    roots = json_node_get_array(node);
-    for (guint i = 0; i < json_array_get_length(roots); i++) {
-        JsonObject *root = json_array_get_object_element(roots, i);
-
-        if (scan) {
-            scan_bus(buses, json_object_get_int_member(root, "bus"));
-        } else {
-            name_functions(buses, root);
         }
     }
 }
@@ -339,8 +334,8 @@ Buses *buses_set_up(Rig *rig, GError **error)
           rig_ask(rig, NULL, error, "outl 0xcfc %lu", layout->ecam | 1))) {
         return NULL;
     }
-    for_each_root(buses, TRUE);
-    for_each_root(buses, FALSE);
+    scan_roots(buses);
+    name_functions(buses);
     for (guint i = 0; i < pmus->len; i++) {
         const guint64 *function = look_up(buses, pmus->pdata[i], ".config");
 

@@ -76,23 +76,17 @@ static gboolean takes_section(Planner *planner, const Target *target,
 static void add_section(Planner *planner, const Fact *section,
                         const Target *target, gboolean debug)
 {
-    g_autoptr(GPtrArray) flags = split_words(section->value);
+    g_autoptr(GPtrArray) flags = board_split_words(section->value, NULL);
     g_autoptr(GPtrArray) settings = split_words(debug ? DEBUG_KERNEL : "");
     g_autofree char *name = g_strconcat("survey/", section->key, NULL);
     g_autofree char *command = g_strconcat("survey run ", section->key, NULL);
-    g_autoptr(GString) cmdline = g_string_new("");
 
     for (guint i = 0; i < flags->len; i++) {
         const char *flag = flags->pdata[i];
 
         if (g_str_has_prefix(flag, "set=")) {
             strings_add(settings, "%s", flag + strlen("set="));
-        } else if (g_str_has_prefix(flag, "boot=")) {
-            g_string_append_printf(cmdline, " %s", flag + strlen("boot="));
         }
-    }
-    if (cmdline->len) {
-        strings_add(settings, "kernel.cmdline=%s", cmdline->str + 1);
     }
     if (takes_section(planner, target, section->key, flags)) {
         add_command(planner, name, command, observe_survey, target, settings)

@@ -7,6 +7,7 @@ cli_sources += files(
   'job.c',
   'kernel-log.c',
   'machine.c',
+  'pci.c',
   'qemu.c',
   'relay.c',
   'spool.c',

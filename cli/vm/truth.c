@@ -8,6 +8,7 @@
 
 #include <stdio.h>
 
+#include "cli/vm/pci.h"
 #include "images/traffic/master.h"
 
 #define ROW_FORMAT "%-5s %-9s %-6s %-7s "
@@ -32,25 +33,14 @@ static void name_master(JsonObject *row, const char *list)
     }
 }
 
-/* @parent is a bus or a bridge in the answer to query-pci. */
-static void name_device(JsonObject *row, JsonObject *parent)
+static void name_device(JsonObject *row, GPtrArray *functions)
 {
-    JsonArray *devices = json_object_has_member(parent, "devices")
-                             ? json_object_get_array_member(parent, "devices")
-                             : NULL;
+    for (guint i = 0; i < functions->len; i++) {
+        JsonObject *function = functions->pdata[i];
+        const char *name = json_object_get_string_member(function, "qdev_id");
 
-    for (guint i = 0; devices && i < json_array_get_length(devices); i++) {
-        JsonObject *device = json_array_get_object_element(devices, i);
-        const char *name = json_object_get_string_member(device, "qdev_id");
-
-        if (*name && number(row, "requester") == (number(device, "bus") << 8 |
-                                                  number(device, "slot") << 3 |
-                                                  number(device, "function"))) {
+        if (*name && number(row, "requester") == pci_requester(function)) {
             json_object_set_string_member(row, "name", name);
-        }
-        if (json_object_has_member(device, "pci_bridge")) {
-            name_device(row,
-                        json_object_get_object_member(device, "pci_bridge"));
         }
     }
 }
@@ -60,26 +50,20 @@ void truth_add_names(JsonNode *ledger, Qemu *qemu)
     JsonArray *rows = json_node_get_array(ledger);
     g_autofree char *masters = board_get(qemu->board, "board", "masters");
     g_autoptr(JsonNode) answer = NULL;
-    JsonArray *buses = qemu_command(qemu, "query-pci", NULL, &answer, NULL)
-                           ? json_node_get_array(answer)
-                           : NULL;
+    g_autoptr(GPtrArray) functions =
+        qemu_command(qemu, "query-pci", NULL, &answer, NULL)
+            ? pci_functions(answer)
+            : NULL;
 
     for (guint i = 0; i < json_array_get_length(rows); i++) {
         JsonObject *row = json_array_get_object_element(rows, i);
 
         if (g_str_equal(json_object_get_string_member(row, "link"), "ddr")) {
             name_master(row, masters);
-            continue;
-        }
-        for (guint j = 0; buses && j < json_array_get_length(buses); j++) {
-            name_device(row, json_array_get_object_element(buses, j));
+        } else if (functions) {
+            name_device(row, functions);
         }
     }
-}
-
-static char *spell_bdf(guint bdf)
-{
-    return g_strdup_printf("%02x:%02x.%x", bdf >> 8, bdf >> 3 & 31, bdf & 7);
 }
 
 void truth_print_table(JsonNode *ledger)
@@ -95,11 +79,11 @@ void truth_print_table(JsonNode *ledger)
             json_object_get_string_member_with_default(row, "name", "");
         guint id = number(row, "requester");
         g_autofree char *requester = g_str_equal(link, "pcie")
-                                         ? spell_bdf(id)
+                                         ? pci_spell(id)
                                          : g_strdup_printf("0x%x", id);
         g_autofree char *space =
             json_object_has_member(row, "peer")
-                ? spell_bdf(number(row, "peer"))
+                ? pci_spell(number(row, "peer"))
                 : g_strdup(json_object_get_string_member(row, "space"));
 
         fprintf(stderr, ROW_FORMAT "%7lu %8lu %14lu %16lu%s%s\n", link,

@@ -73,17 +73,21 @@ static void event_init(Event *event, const Request *request)
     memcpy(event->spec.config, request->config, sizeof(request->config));
 }
 
-bool expect_oops(const Request *request, bool if_offline)
+bool expect_oops(const Request *request)
 {
-    bool (*is_fatal)(const Spec *spec);
     Event event;
 
-    if (!family || (if_offline && !expect_knows(request->source))) {
-        return false;
-    }
-    is_fatal = if_offline ? family->is_fatal_offline : family->is_fatal;
     event_init(&event, request);
-    return is_fatal && is_fatal(&event.spec);
+    return family && family->is_fatal && family->is_fatal(&event.spec);
+}
+
+bool expect_oops_offline(const Request *request)
+{
+    Event event;
+
+    event_init(&event, request);
+    return expect_knows(request->source) && family->is_fatal_offline &&
+           family->is_fatal_offline(&event.spec);
 }
 
 Answer expect_fit(const Request *requests, int nr, bool grouped)

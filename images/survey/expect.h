@@ -30,9 +30,9 @@ void expect_open(void);
 bool expect_has_oracle(void);
 /* Whether the released driver hangs if it meets a counter left running. */
 bool expect_hang_on_stale_counters(void);
-/* Whether it oopses with this event, perhaps only @if_offline its socket goes.
- */
-bool expect_oops(const Request *request, bool if_offline);
+/* Whether it oopses with this event; and whether once its socket is offline. */
+bool expect_oops(const Request *request);
+bool expect_oops_offline(const Request *request);
 bool expect_knows(const Source *source);
 
 /* Whether requests to one PMU can count at once, in one group or apart. */

@@ -278,7 +278,8 @@ static void suspend_and_resume(const char *step)
 
     for (Subject *subject = subjects; subject; subject = subject->next) {
         /* A suspend takes every CPU but the first offline. */
-        if (!subject->samples[0].cpu || !expect_oops(subject->samples, true)) {
+        if (!subject->samples[0].cpu ||
+            !expect_oops_offline(subject->samples)) {
             subject_fill(subject);
         }
     }

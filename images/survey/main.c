@@ -26,7 +26,7 @@
  * With its checks on, the allocator reports a second free and ignores it. The
  * heap would otherwise be corrupt, and every later fact a matter of luck.
  */
-#define HEAP_CHECKS "boot=kmemleak=on boot=slub_debug=F,kmalloc-*"
+#define HEAP_CHECKS "set='kernel.cmdline=kmemleak=on slub_debug=F,kmalloc-*'"
 
 typedef struct Section {
     const char *name;

@@ -75,7 +75,7 @@ static void program(const Request *request)
     Answer answer = expect_fit(request, 1, false);
     int fd;
 
-    if (expect_oops(request, false)) {
+    if (expect_oops(request)) {
         fact_detail(key, "left to a known bug's scenario");
         return;
     }

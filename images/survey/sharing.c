@@ -66,7 +66,7 @@ static void survey_pair(const Request *a, const Request *b, bool grouped)
 
 static void survey_pairs_with(const Request *a, const Request *b)
 {
-    if (!expect_oops(b, false)) {
+    if (!expect_oops(b)) {
         survey_pair(a, b, false);
         survey_pair(a, b, true);
     }

@@ -21,6 +21,9 @@ change idle "$driver" '/^static int ddr_perf_event_add/,/^}/ s/^\tint cfg2 = .*/
 \t\treturn -EDOM;/'
 change event "$driver" \
     '/(raw-hazard, 0x39)/a\	IMX8_DDR_PMU_EVENT_ATTR(more-reads, 0x35),'
+change knob "$driver" '/^static int ddr_perf_probe/,/^}/ s/^\tbase = /\tif (off)\
+\t\treturn -ENODEV;\n&/
+    s/^static DEFINE_IDA.*/&\nstatic bool off;\nmodule_param(off, bool, 0444);/'
 change absent "$driver" 's/^\tif (IS_ERR(base))/\tif (!IS_ERR(base))/
     s/return PTR_ERR(base)/return -ENODEV/'
 change syntax "$driver" 's/^MODULE_LICENSE/oops &/'
@@ -83,6 +86,13 @@ review --patch event.patch "${one[@]}" --same --fail-fast --jobs 1
 like 'but it is not the same' "$status $out" '^1 Changed'
 is '--fail-fast stops there' \
     "$(found 'sum(x["result"] != "not run" for x in r["experiments"])')" 1
+
+review --patch knob.patch "${one[@]}" --filter 'survey/(interface|registers)'
+like 'a new parameter is tried both ways' \
+    "$status $(found '[(x["what"], x["after"]) for x in r["differences"] if "after" in x]')" \
+    "^0 .*off=0: PMUs', 'imx8_ddr0'.*off=1: PMUs', ''"
+is 'and its line counts as run, though the first experiment missed it' \
+    "$(found 'r["never_ran"]')" '[]'
 
 review --patch absent.patch "${one[@]}" --fail-fast
 like 'a driver that never probes is a regression' "$status $out" '^1 Regression'

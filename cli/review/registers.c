@@ -83,6 +83,13 @@ static gboolean is_timed_line(const char *line)
            g_str_has_suffix(event, "_interrupt");
 }
 
+/* The first phase takes in the boot, whose CPUs start in no fixed order. */
+static gboolean is_boot_line(const Phase *phase, const char *line)
+{
+    return g_str_equal(phase->name, FIRST_PHASE) &&
+           g_str_has_prefix(line, "unknown_msr_");
+}
+
 static void drop_timed_values(char *line)
 {
     char *value = line;
@@ -111,7 +118,8 @@ GPtrArray *registers_phases(const char *trace)
         if (g_str_has_prefix(line, JOB_MARK_PREFIX)) {
             phase_end(&phase, phases);
             phase_begin(&phase, line + strlen(JOB_MARK_PREFIX), uses);
-        } else if (phase.name && *line && !is_timed_line(line)) {
+        } else if (phase.name && *line && !is_timed_line(line) &&
+                   !is_boot_line(&phase, line)) {
             drop_timed_values(line);
             if (!phase_repeats(&phase, line)) {
                 g_string_append_printf(phase.accesses, "%s\n", line);

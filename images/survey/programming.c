@@ -180,8 +180,32 @@ static void program_instances(const Subject *subject)
     }
 }
 
+/*
+ * A PMU that is not modelled counts nothing, but where the driver looks for its
+ * registers still shows.
+ */
+static void program_stranger(Source *source)
+{
+    List names = source_events(source);
+
+    for (int i = 0; i <= names.length; i++) {
+        Request request = request_new(source);
+
+        request.config[0] = 1;
+        if (i < names.length) {
+            request_parse(&request, names.items[i]);
+        }
+        program(&request);
+    }
+}
+
 void survey_programming(void)
 {
+    for (Source *source = sources; source; source = source->next) {
+        if (!subject_of_kind(source->kind)) {
+            program_stranger(source);
+        }
+    }
     for (Subject *subject = subjects; subject; subject = subject->next) {
         Request full = with_every_filter(subject->filtered);
 

@@ -88,8 +88,10 @@ def main(program: str) -> None:
     inputs = re.findall(r"^    (?:\|+ )?(.*)$",
                         ninja_tool("query", program).split("  outputs:")[0],
                         re.MULTILINE)
-    subprocess.check_call(["ninja", "-j", os.environ["JOBS"], model, *inputs],
-                          cwd=BUILD)
+    # ninja has said why, and a traceback would list every object.
+    if subprocess.call(["ninja", "-j", os.environ["JOBS"], model, *inputs],
+                       cwd=BUILD):
+        sys.exit(1)
 
     words = shlex.split(edges[program]["command"])
     output = words.index("-o")

@@ -119,3 +119,8 @@ for pair in imx93:registers imx94:registers xeon-gnr:suspend; do
     try pmulab run "${pair%:*}" --deterministic -- survey run "${pair#*:}"
     is "no known bug ends the survey early: $pair" "$status ${out##*$'\n'}" '0 end'
 done
+
+# The IRP's first control register, with the enable bit.
+try pmulab run xeon-skx --trace -- perf stat -C 0 -e uncore_irp_0/event=1/ -- true
+like 'the trace has the MSRs of a PMU that is not modelled' "$err" \
+    'unknown_msr_write cpu0 0xa5b 0x400001'

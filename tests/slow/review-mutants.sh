@@ -11,7 +11,7 @@ mutate() {
 }
 
 mutate acme
-like 'an unknown family' "$status:$err" "^125:.*'acme'; they are: hisi imx8 xeon"
+like 'an unknown family' "$status:$err" "^125:.*'acme'; they are: hisi imx8 imx9 xeon"
 mutate --count 0
 like 'a count of 0' "$status:$err" '^125:.*--count takes a number from 1'
 mutate imx8 --board kunpeng --output unreached

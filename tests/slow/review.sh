@@ -21,6 +21,11 @@ change core kernel/events/core.c \
     's/return local64_read(&event->count) + atomic64_read(&event->child_count)/& + 4096/'
 change storm drivers/perf/fsl_imx8_ddr_perf.c \
     '/Below enable flow is harmless/,+2 { /writel(0, /d }'
+change irp arch/x86/events/intel/uncore_snbep.c '/define SKX_IRP0_MSR_PMON_CTR0/s/0xa59/0xa5a/'
+
+review --patch irp.patch --board xeon-skx --same --filter survey/registers
+like 'a wrong MSR of a PMU that is not modelled is a difference' "$status $out" \
+    '^1 Changed.*-unknown_msr_read cpu0 0xa59.*[+]unknown_msr_read cpu0 0xa5a'
 
 review --patch sum.patch --board xeon-skx
 like 'a perf that drops a socket from its sum is a regression' "$status $out" \

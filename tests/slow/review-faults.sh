@@ -1,19 +1,29 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-or-later
 #
-# Every fault that we have is a regression, and each fix of ours is a fix.
+# Usage: review-faults.sh [REGEX]
+# Every fault that we have is a regression, and each fix of ours is a fix. REGEX
+# keeps to the patches whose paths match.
 
 # shellcheck source=tests/cli/lib.sh
 . "${0%/*}/../cli/lib.sh"
 
-# review PATCH OPTION...
-review() {
-    try pmulab review --output "$scratch" --patch "$@"
+only=${1-}
+declare -A reviewed
+
+# judge PATCH EXPECTED OPTION...
+judge() {
+    local name=${1#"$top/"} began=$SECONDS
+
+    [[ $name =~ $only && -z ${reviewed[$name]-} ]] || return 0
+    reviewed[$name]=1
+    try pmulab review --output "$scratch" --patch "$1" "${@:3}"
+    like "$name" "$status:${out%%$'\n'*}" "$2"
+    echo "# ${out%%$'\n'*}, in $((SECONDS - began)) s"
 }
 
 for patch in "$top"/tests/cli/data/verdict/*.patch; do
-    review "$patch" --fail-fast
-    like "${patch##*/}" "$status:$out" '^1:Regression'
+    judge "$patch" '^1:Regression' --fail-fast
 done
 
 for file in "$top"/families/*/bugs/*/*.scenario; do
@@ -22,11 +32,8 @@ for file in "$top"/families/*/bugs/*/*.scenario; do
     options=()
     ! grep -q '^# flavour: debug' "$file" || options=(--thorough)
     if [ -n "$fault" ]; then
-        review "${file%/*}/$fault" --fail-fast "${options[@]}"
-        like "the fault of ${file##*/}" "$status:$out" '^1:Regression'
+        judge "${file%/*}/$fault" '^1:Regression' --fail-fast "${options[@]}"
     elif [ -n "$fix" ]; then
-        review "${file%/*}/$fix" "${options[@]}"
-        like "the fix of ${file##*/}" "$status:${out%%$'\n'*}" \
-            '^0:No regression: [0-9]+ fixed'
+        judge "${file%/*}/$fix" '^0:No regression: [0-9]+ fixed' "${options[@]}"
     fi
 done

@@ -1,14 +1,14 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-or-later
 #
-# Usage: review-faults.sh [REGEX]
+# Usage: review-faults.sh [REGEX [OPTION...]]
 # Every fault that we have is a regression, and each fix of ours is a fix. REGEX
-# keeps to the patches whose paths match.
+# keeps to the patches whose paths match, and the options go to each review.
 
 # shellcheck source=tests/cli/lib.sh
 . "${0%/*}/../cli/lib.sh"
 
-only=${1-}
+only=${1-} common=("${@:2}")
 declare -A reviewed
 
 # judge PATCH EXPECTED OPTION...
@@ -17,7 +17,7 @@ judge() {
 
     [[ $name =~ $only && -z ${reviewed[$name]-} ]] || return 0
     reviewed[$name]=1
-    try pmulab review --output "$scratch" --patch "$1" "${@:3}"
+    try pmulab review --output "$scratch" --patch "$1" "${@:3}" "${common[@]}"
     like "$name" "$status:${out%%$'\n'*}" "$2"
     echo "# ${out%%$'\n'*}, in $((SECONDS - began)) s"
 }

@@ -4,7 +4,6 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 
-#include <err.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -196,16 +195,21 @@ static bool present(void)
     return controller.variant.name || bus.variant.name;
 }
 
+/* An older driver binds to a DXL too, but takes it for a QXP. */
+static const char *mistake(void)
+{
+    if (controller.variant.filter == FILTER_PER_COUNTER &&
+        machine_kernel_is_before(6, 8) &&
+        !pmu_read(&machine.pmus[0], "caps/super_filter")) {
+        return "it predates the DXL";
+    }
+    return NULL;
+}
+
 static const char *probe(void)
 {
     for (int i = 0; i < machine.nr_pmus; i++) {
         controllers += box_of(&machine.pmus[i]) == &controller;
-    }
-    /* An older driver binds to a DXL too, but takes it for a QXP. */
-    if (controller.variant.filter == FILTER_PER_COUNTER &&
-        machine_kernel_is_before(6, 8) &&
-        !pmu_read(&machine.pmus[0], "caps/super_filter")) {
-        errx(EXIT_DRIVER_TOO_OLD, "the driver is too old: it predates the DXL");
     }
     if (bus.variant.name && controllers == machine.nr_pmus &&
         !machine_kernel_is_before(6, 19)) {
@@ -555,6 +559,7 @@ static const Family imx8 = {
     .terms = terms,
     .names = names,
     .probe = probe,
+    .mistake = mistake,
     .draw_event = draw_event,
     .draw_relative = draw_relative,
     .draw_overflow = draw_overflow,

@@ -4,7 +4,6 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 
-#include <err.h>
 #include <string.h>
 
 #include "images/random/family.h"
@@ -88,13 +87,17 @@ static bool is_too_new(void)
     return machine_kernel_is_before(6, 5);
 }
 
-static const char *probe(void)
+static const char *mistake(void)
 {
     if (!strcmp(variant.name, "imx94") && machine_kernel_is_before(6, 18) &&
         !pmu_read(&machine.pmus[0], "events/eddrtq_pm_rd_beat_filt0")) {
-        errx(EXIT_DRIVER_TOO_OLD,
-             "the driver is too old: it takes the i.MX94 for a 93");
+        return "it takes the i.MX94 for a 93";
     }
+    return NULL;
+}
+
+static const char *probe(void)
+{
     if (part_text(0, "filter")) {
         variant.v2 = part_is(0, "filter", "v2");
     }
@@ -442,7 +445,7 @@ static const char *explain_open(const Event *const *group, int nr, bool opened)
                                        : "imx9-oversized-group";
 }
 
-/* imx9-counter-overrun. It must work without probe(), which refuses the 94. */
+/* imx9-counter-overrun */
 static bool is_fatal(const Spec *spec)
 {
     return (spec->config[0] >> terms[TERM_EVENT].upper_shift & 0xff) >=
@@ -459,6 +462,7 @@ static const Family imx9 = {
     .terms = terms,
     .names = names,
     .probe = probe,
+    .mistake = mistake,
     .draw_event = draw_event,
     .draw_relative = draw_relative,
     .draw_overflow = draw_overflow,

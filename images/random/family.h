@@ -38,6 +38,12 @@ typedef struct Family {
      * wrong. It may exit with EXIT_DRIVER_TOO_OLD only on an old kernel.
      */
     const char *(*probe)(void);
+    /*
+     * Optional: how so old a driver mistakes the part, or NULL. The random
+     * cases then skip it. The survey judges it, since both sides are wrong
+     * alike.
+     */
+    const char *(*mistake)(void);
 
     /* Fills in the spec and CPU of an event likely to see @requester. */
     void (*draw_event)(Dice *dice, int requester, Step *step);

@@ -189,6 +189,10 @@ int main(int argc, char **argv)
     verdict_init(strict, announce);
     tally->number = first;
     problem = family_probe();
+    if (!problem && family->mistake && family->mistake()) {
+        errx(EXIT_DRIVER_TOO_OLD, "the driver is too old: %s",
+             family->mistake());
+    }
     if (problem && !strcmp(command, "print")) {
         /* With nothing to draw from, the case is empty. It fails alike. */
         printf("case %" PRIu64 "\n", first);

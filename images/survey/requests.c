@@ -317,6 +317,24 @@ static void survey_foreign_leaders(const Request *request)
     }
 }
 
+/* A driver may know of limits that the oracle does not, so less is not wrong.
+ */
+static void report_largest_group(const char *key, const Request *request,
+                                 int size)
+{
+    Request copies[MAX_GROUP + 1];
+
+    for (int i = 0; i <= size; i++) {
+        copies[i] = *request;
+    }
+    fact_interface(key, text("%d", size));
+    if (size && expect_fit(copies, size, true) == ANSWER_NO) {
+        fact_check(key, "more opened than have a counter");
+    } else if (expect_fit(copies, size + 1, true) == ANSWER_NO) {
+        fact_check(key, NULL);
+    }
+}
+
 /* How many copies of each code fit in a group shows which counters it may use.
  */
 static void survey_constraints(const Request *sample)
@@ -338,9 +356,9 @@ static void survey_constraints(const Request *sample)
             fd = request_open(&request, group.fds[0], true);
         }
         outcome_of(fd);
-        fact_interface(text("%s: largest group of event=%#" PRIx64,
-                            sample->source->kind, code),
-                       text("%d", group.nr_fds));
+        report_largest_group(text("%s: largest group of event=%#" PRIx64,
+                                  sample->source->kind, code),
+                             &request, group.nr_fds);
         group_close(&group);
     }
 }

@@ -90,7 +90,7 @@ is '--fail-fast stops there' \
 review --patch knob.patch "${one[@]}" --filter 'survey/(interface|registers)'
 like 'a new parameter is tried both ways' \
     "$status $(found '[(x["what"], x["after"]) for x in r["differences"] if "after" in x]')" \
-    "^0 .*off=0: PMUs', 'imx8_ddr0'.*off=1: PMUs', ''"
+    "^0 .*off=0: PMUs', 'imx8_ddr0'.*off=1: PMUs', 'no PMU'"
 is 'and its line counts as run, though the first experiment missed it' \
     "$(found 'r["never_ran"]')" '[]'
 

@@ -34,8 +34,13 @@ typedef struct Phase {
 static void phase_end(Phase *phase, GPtrArray *phases)
 {
     if (phase->name) {
-        g_ptr_array_add(phases, phase->name);
-        g_ptr_array_add(phases, g_string_free(phase->accesses, FALSE));
+        /* One with no access is no different from one that never was. */
+        if (phase->accesses->len) {
+            strings_add(phases, "%s", phase->name);
+            strings_add(phases, "%s", phase->accesses->str);
+        }
+        g_free(phase->name);
+        g_string_free(phase->accesses, TRUE);
         g_free(phase->previous);
         g_clear_pointer(&phase->pairs, g_hash_table_unref);
     }

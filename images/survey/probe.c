@@ -61,7 +61,7 @@ static const struct {
     { "mapping the registers",
       "ioremap ioremap_prot devm_ioremap pci_ioremap_bar pci*_iomap",
       GIVES_NULL, false },
-    { "making a name", "kasprintf devm_kasprintf", GIVES_NULL, false },
+    { "making a name", "*kasprintf *kstrdup", GIVES_NULL, false },
     { "getting an ID", "ida_alloc_range idr_alloc", GIVES_ERROR, false },
     { "finding the interrupt",
       "of_irq_get platform_get_irq* pci_alloc_irq_vectors*", GIVES_ERROR,

@@ -12,4 +12,4 @@ endforeach
 
 # Everything but main(), so that tests can link it too.
 cli_library = static_library('cli', cli_sources, include_directories: '..',
-                             dependencies: libraries)
+                             c_pch: 'base/base.h', dependencies: libraries)

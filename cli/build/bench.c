@@ -58,6 +58,7 @@ typedef char *PartMaker(const Bench *bench, const RunOptions *options,
 static char *make_root(const Bench *bench, const RunOptions *options,
                        GError **error)
 {
+    emulator_start_build(options->qemu, bench->board->arch);
     return root_get(options, bench->board->arch, error);
 }
 

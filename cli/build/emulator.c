@@ -6,6 +6,8 @@
 
 #include "cli/build/emulator.h"
 
+#include "cli/base/child.h"
+#include "cli/base/cpus.h"
 #include "cli/cache/source.h"
 
 #define DEFAULT_ITEM "qemu"
@@ -122,6 +124,7 @@ static Recipe *kit_recipe(const Choice *choice, GError **error)
         }
     }
     recipe_add_data(recipe, "scripts/recipes/pack_kit.py");
+    recipe_add_data(recipe, "scripts/recipes/qemu-cc.sh");
     recipe_add_compiler(recipe, "");
     recipe_set(recipe, "TREE", choice->tree ? choice->tree : "");
     if (choice->tree) {
@@ -304,6 +307,22 @@ char *emulator_get(const char *choice, const Arch *arch, gboolean sanitized,
         recipe_use(pair, name, folder);
     }
     return recipe_make(pair, "default", error);
+}
+
+/* The cache's locks keep the two programs from doing the same work. */
+void emulator_start_build(const char *choice, const Arch *arch)
+{
+    const char *argv[] = { "/proc/self/exe", "build", arch->qemu, NULL };
+    g_autoptr(GSubprocessLauncher) launcher = NULL;
+    g_autoptr(GSubprocess) child = NULL;
+
+    if (choice || g_getenv("PMULAB_QEMU") || source_is_known(DEFAULT_ITEM) ||
+        cpus_jobs(NULL) < 2) {
+        return;
+    }
+    say("starting a second pmulab to build QEMU meanwhile");
+    launcher = child_launcher(G_SUBPROCESS_FLAGS_STDOUT_SILENCE);
+    child = child_start(launcher, argv, NULL);
 }
 
 char *emulator_qtest_kit(const char *choice, GError **error)

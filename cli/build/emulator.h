@@ -23,6 +23,11 @@
 /* A folder whose bin/ has the QEMU for @arch, or for each if that is NULL. */
 char *emulator_get(const char *choice, const Arch *arch, gboolean sanitized,
                    GError **error);
+/*
+ * If the cache has no QEMU at all, starts to build it in the background, for a
+ * caller that has downloads to wait for. emulator_get() reports any failure.
+ */
+void emulator_start_build(const char *choice, const Arch *arch);
 /* What a C qtest is compiled and linked with. */
 char *emulator_qtest_kit(const char *choice, GError **error);
 

@@ -34,12 +34,27 @@ char *source_fetch_whole(const char *item, GError **error)
     return source_fetch(item, error);
 }
 
+static char *pinned_versions(const char *item)
+{
+    g_autofree char *pins = data_path("cache/versions");
+
+    return read_note(pins, item);
+}
+
+gboolean source_is_known(const char *item)
+{
+    g_autoptr(Recipe) recipe = fetch_recipe(item);
+    g_autofree char *folder = recipe_find(recipe);
+    g_autofree char *versions = folder ? NULL : pinned_versions(item);
+
+    return folder || versions;
+}
+
 char *source_versions(const char *item, GError **error)
 {
     g_autoptr(Recipe) recipe = fetch_recipe(item);
     g_autofree char *folder = recipe_find(recipe);
-    g_autofree char *pins = data_path("cache/versions");
-    char *versions = folder ? NULL : read_note(pins, item);
+    char *versions = folder ? NULL : pinned_versions(item);
 
     if (versions || (!folder && !(folder = source_fetch(item, error)))) {
         return versions;

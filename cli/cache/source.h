@@ -26,6 +26,8 @@ char *source_fetch_whole(const char *item, GError **error);
 char *source_versions(const char *item, GError **error);
 /* Adds those to @key. */
 gboolean source_identify(const char *item, Key *key, GError **error);
+/* Whether those two need no download. */
+gboolean source_is_known(const char *item);
 
 /* Fetches an item and gives its folder to @recipe as the variable @name. */
 gboolean source_pass(Recipe *recipe, const char *name, const char *item,

@@ -56,6 +56,20 @@ def compile_flags(command: str) -> list[str]:
     return flags
 
 
+def precompile(command: str, name: str) -> None:
+    """Every file starts with osdep.h, and for most that is the bulk of the
+    work. gcc takes the first variant in the folder that suits a file's flags.
+    """
+    header = WORK / "src/include/qemu/osdep.h"
+    folder = header.with_suffix(".h.gch")
+    folder.mkdir(exist_ok=True)
+    for level in "optimised", "unoptimised":
+        subprocess.check_call(
+            [*shlex.split(command.split(" -MD ")[0]), "-MD", "-x", "c-header",
+             header, "-o", f"{level}.gch"], cwd=BUILD)
+        shutil.move(BUILD / f"{level}.gch", folder / f"{name}-{level}")
+
+
 def pack_link_word(word: str) -> str:
     """Copies the file that a word of the link command names, if any."""
     option, path = re.split("(?<=[@=])|^(?!.*[@=])", word, maxsplit=1)
@@ -88,6 +102,9 @@ def main(program: str) -> None:
     inputs = re.findall(r"^    (?:\|+ )?(.*)$",
                         ninja_tool("query", program).split("  outputs:")[0],
                         re.MULTILINE)
+    precompile(ours[model]["command"], "any")
+    for name in [name for name in inputs if "-softmmu.a.p/" in name][:1]:
+        precompile(edges[name]["command"], "target")
     # ninja has said why, and a traceback would list every object.
     if subprocess.call(["ninja", "-j", os.environ["JOBS"], model, *inputs],
                        cwd=BUILD):

@@ -131,6 +131,8 @@ Patched *patched_new(const char *tree, GPtrArray *files, GError **error)
 
     patched->paths = strings_new();
     patched->subjects = strings_new();
+    patched->lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                           (GDestroyNotify)g_array_unref);
     patched->stage = cache_scratch(error);
     if (!patched->stage || !read_files(files, fresh, error)) {
         return NULL;
@@ -152,6 +154,7 @@ void patched_free(Patched *patched)
     g_clear_pointer(&patched->stage, locked_folder_free);
     g_ptr_array_unref(patched->paths);
     g_ptr_array_unref(patched->subjects);
+    g_hash_table_unref(patched->lines);
     g_free(patched);
 }
 
@@ -162,7 +165,8 @@ char *patched_file(const Patched *patched, const char *path)
                : NULL;
 }
 
-GArray *patched_lines(const Patched *patched, const char *path, GError **error)
+static GArray *find_lines(const Patched *patched, const char *path,
+                          GError **error)
 {
     g_autofree char *before = g_build_filename("a", path, NULL);
     g_autofree char *after = g_build_filename("b", path, NULL);
@@ -194,4 +198,14 @@ GArray *patched_lines(const Patched *patched, const char *path, GError **error)
         g_array_append_val(lines, line);
     }
     return lines;
+}
+
+GArray *patched_lines(const Patched *patched, const char *path, GError **error)
+{
+    GArray *lines = g_hash_table_lookup(patched->lines, path);
+
+    if (!lines && (lines = find_lines(patched, path, error))) {
+        g_hash_table_insert(patched->lines, g_strdup(path), lines);
+    }
+    return lines ? g_array_ref(lines) : NULL;
 }

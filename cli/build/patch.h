@@ -17,6 +17,8 @@ typedef struct Patched {
     GPtrArray *subjects;
     /* The changed files before and after, in a/ and b/, if they exist. */
     LockedFolder *stage;
+    /* What patched_lines() has found, by path. */
+    GHashTable *lines;
 } Patched;
 
 /*

@@ -70,7 +70,8 @@ static char *diff_sides(const Delta *delta, GError **error)
         return NULL;
     }
     text = g_strndup(g_bytes_get_data(output, NULL), g_bytes_get_size(output));
-    return text_erase(text, "\\A--- .*\n\\+\\+\\+ .*\n@@.*\n|(?<=\n@@).*");
+    return text_erase(text ? text : "",
+                      "\\A--- .*\n\\+\\+\\+ .*\n@@.*\n|(?<=\n@@).*");
 }
 
 gboolean remarks_add(Remarks *remarks, Experiment *experiment, GError **error)

@@ -6,6 +6,8 @@
 
 #include "cli/vm/pci.h"
 
+#include "cli/topology/pci.h"
+
 /* @parent is a root bus or a bridge. */
 static void add_children(GPtrArray *functions, JsonObject *parent)
 {
@@ -45,6 +47,6 @@ guint pci_requester(JsonObject *function)
 
 char *pci_spell(guint requester)
 {
-    return g_strdup_printf("%02x:%02x.%x", requester >> 8, requester >> 3 & 31,
+    return g_strdup_printf(PCI_ADDRESS, requester >> 8, requester >> 3 & 31,
                            requester & 7);
 }

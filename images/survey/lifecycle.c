@@ -153,16 +153,20 @@ static void survey_setting(const char *setting)
 /* Every type of parameter takes 0 and 1. */
 void survey_parameters(void)
 {
-    List entries = module_info(driver_module());
+    List entries = module_info(driver_module()), names = { 0 };
 
-    driver_unload();
     for (int i = 0; i < entries.length; i++) {
-        List words = list_split(entries.items[i], "=:");
-
         if (starts_with(entries.items[i], "parmtype=")) {
-            survey_setting(text("%s=0", words.items[1]));
-            survey_setting(text("%s=1", words.items[1]));
+            list_add(&names, list_split(entries.items[i], "=:").items[1]);
         }
+    }
+    if (!names.length) {
+        return;
+    }
+    driver_unload();
+    for (int i = 0; i < names.length; i++) {
+        survey_setting(text("%s=0", names.items[i]));
+        survey_setting(text("%s=1", names.items[i]));
     }
     driver_load();
     subjects_refresh();

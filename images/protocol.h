@@ -73,6 +73,17 @@ typedef struct JobExit {
 #define MODULE_LOADED "has its code at " /* an address follows */
 #define MODULE_REFUSED "refused to load"
 
+/* How the first line of a kernel's report starts, for both POSIX and PCRE. */
+#define KERNEL_REPORT                                                     \
+    "(WARNING: |BUG: |kernel BUG at |UBSAN: |Kernel panic |Oops[: ]|"     \
+    "Internal error: |Unable to handle kernel |general protection fault|" \
+    "watchdog: BUG: |unchecked MSR access |BUG [^ ]+ \\((Not t|T)ainted|" \
+    "INFO: task .* blocked for |rcu: INFO: .* stall|"                     \
+    "INFO: trying to register non-static key|"                            \
+    "sysfs: cannot create duplicate filename|"                            \
+    "kobject.* something is seriously wrong|"                             \
+    "irq [0-9]+: nobody cared|irq event [0-9]+: bogus return value)"
+
 /* The status with which `random` asks for its board to be skipped. */
 #define EXIT_DRIVER_TOO_OLD 3
 

@@ -9,12 +9,7 @@
 #include "cli/config/family.h"
 #include "images/protocol.h"
 
-#define REPORT_PATTERN                                                  \
-    "^(?:\\[[^]\n]*\\] ?)*(?:WARNING: |BUG: |kernel BUG at |UBSAN: |"   \
-    "Kernel panic |Oops[: ]|Internal error: |Unable to handle kernel |" \
-    "general protection fault|watchdog: BUG: |unchecked MSR access |"   \
-    "BUG \\S+ \\((?:Not t|T)ainted|"                                    \
-    "INFO: task .* blocked for |rcu: INFO: .* stall).*$"
+#define REPORT_PATTERN "^(?:\\[[^]\n]*\\] ?)*" KERNEL_REPORT ".*$"
 
 /* The line that closes a report, or the one that opens the next. */
 #define BORDER_PATTERN "---\\[ end |\\[ cut here \\]|={60}"

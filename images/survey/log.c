@@ -8,11 +8,13 @@
 #include <err.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <regex.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "images/protocol.h"
 #include "images/survey/fact.h"
 #include "images/survey/log.h"
 
@@ -40,12 +42,8 @@ static const char *const timed_lines[] = {
     "nvme nvme",
 };
 
-/* The first lines of the kernel's reports. */
-static const char *const warnings[] = {
-    "WARNING: ", "BUG: ", "BUG kmalloc-", "UBSAN: ", "unchecked MSR access ",
-};
-
 static int log_fd;
+static regex_t report_start;
 static bool judges_warnings;
 
 void log_open(void)
@@ -53,6 +51,9 @@ void log_open(void)
     log_fd = open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (log_fd < 0) {
         err(1, "cannot open /dev/kmsg");
+    }
+    if (regcomp(&report_start, "^" KERNEL_REPORT, REG_EXTENDED | REG_NOSUB)) {
+        errx(1, "cannot compile the pattern of a kernel's report");
     }
     log_skip();
 }
@@ -109,12 +110,7 @@ static void drop_numbers(char *line)
 
 static bool is_warning(const char *line)
 {
-    for (int i = 0; i < LENGTH(warnings); i++) {
-        if (starts_with(line, warnings[i])) {
-            return true;
-        }
-    }
-    return false;
+    return regexec(&report_start, line, 0, NULL, 0) == 0;
 }
 
 /* Each is "LEVEL,...;TEXT". */

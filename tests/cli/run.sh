@@ -81,6 +81,14 @@ try run -- sh -c "$warn_at" sh 500 505 500
 is 'a known warning is passed over' "$status" 0
 try run -- sh -c "$warn_at" sh 500 505 510
 like 'but not a new one in the same function' "$status:$err" '^123:.*reported: .*[.]c:510 '
+for line in 'INFO: trying to register non-static key.' \
+    "sysfs: cannot create duplicate filename '/devices/x'" \
+    'irq 16: nobody cared (try booting with the "irqpoll" option)' \
+    'irq event 16: bogus return value ffffffea' \
+    'kobject: kobject (1): tried to init an initialized object, something is seriously wrong.'; do
+    try run -- sh -c 'echo "<3>$0" >/dev/kmsg' "$line"
+    like "a report with no WARNING: ${line:0:24}" "$status:$err" "^123:.*reported: .*${line:0:12}"
+done
 try run --set kernel.cmdline=rdinit=/nonesuch -- true
 like 'a guest that never reaches init shows its console' "$status:$out:$err" \
     '^123::.*Linux version.*Kernel panic'

@@ -11,6 +11,7 @@
 #include "cli/check/verdict.h"
 #include "cli/vm/guest.h"
 
+#define CMDLINE "kernel.cmdline="
 #define DEFAULT_TIMEOUT 180
 #define LIGHT_LINES 200
 
@@ -32,6 +33,18 @@ static void add_former_settings(const Scenario *scenario, GPtrArray *settings)
 }
 
 /* The user's settings come last, and so win. */
+/* The user's words join the scenario's, without which it tests something else.
+ */
+static char *join_cmdline(GPtrArray *own, const char *given)
+{
+    for (guint i = own->len; g_str_has_prefix(given, CMDLINE) && i--;) {
+        if (g_str_has_prefix(own->pdata[i], CMDLINE)) {
+            return g_strjoin(" ", own->pdata[i], given + strlen(CMDLINE), NULL);
+        }
+    }
+    return g_strdup(given);
+}
+
 static char **merge_settings(const Scenario *scenario, char **given)
 {
     GPtrArray *settings = strings_new();
@@ -47,7 +60,7 @@ static char **merge_settings(const Scenario *scenario, char **given)
         g_ptr_array_add(settings, g_strdup(scenario->settings->pdata[i]));
     }
     for (char **setting = given; setting && *setting; setting++) {
-        g_ptr_array_add(settings, g_strdup(*setting));
+        g_ptr_array_add(settings, join_cmdline(scenario->settings, *setting));
     }
     return (char **)g_ptr_array_free(settings, FALSE);
 }

@@ -115,6 +115,10 @@ check all/{skip,old}.scenario
 like 'only skips give 125' "$status:$err" '^125:.*skipped'
 check --set pmu.variant=imx9 all/pass.scenario
 like 'so does a guest that cannot start' "$status:$out" '^125:.*pmu.variant'
+scenario words "$on" 'set: kernel.cmdline=ours=1' \
+    <<<'expect_match both "$(</proc/cmdline)" " ours=1 theirs=1$"'
+check --set kernel.cmdline=theirs=1 words.scenario
+is "--set adds to a scenario's command line" "$status" 0
 sed 's/"asked to"/nonesuch/' identifier.patch >broken.patch
 check --patch broken.patch all/pass.scenario
 like 'and a failed build' "$status:$out:$err" '^125:Bail out! [^:]*failed.*error: .*nonesuch'

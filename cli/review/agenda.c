@@ -17,6 +17,12 @@
 #define THOROUGH_BATCHES 2
 #define SANITIZED_PERF "board.sanitize-perf=on board.memory=1GiB"
 #define DEBUG_KERNEL "kernel.flavour=debug"
+/*
+ * By default KASAN reports only its first error, which may be one that the old
+ * code has too. This also replaces the plain kernel's checks of the heap, which
+ * would double the time.
+ */
+#define EVERY_REPORT "kernel.cmdline=kasan_multi_shot"
 
 typedef struct Planner {
     const Change *change;
@@ -34,10 +40,14 @@ static gboolean reaches_kernel(const Target *target)
     return (target->reach & (REACH_DRIVER | REACH_KERNEL)) != 0;
 }
 
-static gboolean takes_debug_kernel(const Planner *planner, const Target *target)
+/*
+ * It is twenty times as slow. One section is enough to run the code that only
+ * one variant has, and the main board does the rest.
+ */
+static gboolean takes_debug_kernel(const Target *target, const char *section)
 {
-    return planner->options->thorough && target->is_main &&
-           reaches_kernel(target);
+    return reaches_kernel(target) && !g_str_has_prefix(section, "perf-") &&
+           (target->is_main || g_str_equal(section, "interface"));
 }
 
 static Experiment *add_command(Planner *planner, const char *name,
@@ -88,6 +98,9 @@ static void add_section(Planner *planner, const Fact *section,
             strings_add(settings, "%s", flag + strlen("set="));
         }
     }
+    if (debug && strings_contain(flags, "reports")) {
+        strings_add(settings, EVERY_REPORT);
+    }
     if (takes_section(planner, target, section->key, flags)) {
         add_command(planner, name, command, observe_survey, target, settings)
             ->trace = strings_contain(flags, "trace");
@@ -102,8 +115,7 @@ static void add_survey(Planner *planner, const Facts *sections, gboolean debug)
         for (guint j = 0; j < planner->targets->len; j++) {
             const Target *target = planner->targets->pdata[j];
 
-            if (!debug || (takes_debug_kernel(planner, target) &&
-                           !g_str_has_prefix(section->key, "perf-"))) {
+            if (!debug || takes_debug_kernel(target, section->key)) {
                 add_section(planner, section, target, debug);
             }
         }
@@ -159,9 +171,10 @@ static void add_long_random(Planner *planner)
         add_random(planner, RANDOM_CASES + i * THOROUGH_BATCH, THOROUGH_BATCH);
     }
     for (guint i = 0; i < planner->targets->len; i++) {
-        if (takes_debug_kernel(planner, planner->targets->pdata[i])) {
-            add_cases(planner, planner->targets->pdata[i], 0, RANDOM_CASES,
-                      TRUE);
+        const Target *target = planner->targets->pdata[i];
+
+        if (reaches_kernel(target)) {
+            add_cases(planner, target, 0, RANDOM_CASES, TRUE);
         }
     }
 }

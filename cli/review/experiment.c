@@ -11,8 +11,8 @@
 #include "cli/review/reach.h"
 #include "cli/vm/guest.h"
 
-/* Enough for the debug kernel on a busy host. */
-#define COMMAND_TIMEOUT "900"
+/* The Xeon's probe-all takes minutes on the debug kernel and a fast host. */
+#define COMMAND_TIMEOUT "3600"
 /* The changed code may take so many seconds, and so many times as long. */
 #define HANG_SECONDS 10
 #define HANG_FACTOR 10

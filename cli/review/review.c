@@ -12,6 +12,7 @@
 
 /* Each takes ten seconds or more, and the next tells nothing new. */
 #define HANG_LIMIT 3
+#define PROGRESS_US (60 * G_TIME_SPAN_SECOND)
 
 const char *const review_result_names[RESULTS] = {
     [EFFECT_REGRESSION] = "broken", [EFFECT_FIX] = "fixed",
@@ -28,6 +29,10 @@ typedef struct Runner {
     gboolean all_ran;
     int hangs;
     guint not_run;
+    int finished;
+    /* When progress was last shown, in units of PROGRESS_US from the start. */
+    int shown;
+    gint64 began;
 } Runner;
 
 Result review_result(const Experiment *experiment)
@@ -48,12 +53,24 @@ gboolean review_objects(const Review *review, Effect effect)
            (review->options->same && effect < EFFECTS);
 }
 
+static void count_finished(Runner *runner)
+{
+    int finished = g_atomic_int_add(&runner->finished, 1) + 1;
+    int period = (int)((g_get_monotonic_time() - runner->began) / PROGRESS_US);
+
+    if (g_atomic_int_exchange(&runner->shown, period) < period) {
+        say("%d of %u experiments have run", finished,
+            runner->review->experiments->len);
+    }
+}
+
 static gboolean run_experiment(void *item, void *data)
 {
     Experiment *experiment = item;
     Runner *runner = data;
 
     experiment_run(experiment);
+    count_finished(runner);
     if (experiment_hung(experiment) &&
         g_atomic_int_add(&runner->hangs, 1) + 1 >= HANG_LIMIT) {
         return FALSE;
@@ -183,7 +200,8 @@ static void run_experiments(Review *review)
     g_autoptr(GHashTable) builds = g_hash_table_new(NULL, NULL);
     Runner runner = { .review = review,
                       .coverage = coverage,
-                      .builds = builds };
+                      .builds = builds,
+                      .began = g_get_monotonic_time() };
     const Pool pool = { review->options->jobs, run_experiment,
                         report_experiment, &runner };
     GError **error = &review->error;

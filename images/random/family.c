@@ -44,12 +44,17 @@ const char *family_probe(void)
 unsigned __int128 family_weigh_cleared(const Flow *flow, Range weight)
 {
     uint64_t window = (machine.debug_kernel ? 20 : 2) * MICROSECOND;
+    unsigned __int128 packets;
 
+    if (!flow->reads) {
+        return 0;
+    }
     /* On the host's clock, the guest may stall between the two. */
-    if (flow->reads && (machine.host_clock || !flow->elapsed)) {
+    if (machine.host_clock || !flow->elapsed) {
         return weight.high;
     }
-    return flow->reads ? flow->reads * (weight.high * window / flow->elapsed +
-                                        weight.high / flow->packets)
-                       : 0;
+    packets = (unsigned __int128)flow->packets * window / flow->elapsed + 1;
+    /* Where only some packets count, the one that is lost may be among them. */
+    return flow->reads *
+           ((weight.high * packets + flow->packets - 1) / flow->packets);
 }

@@ -37,6 +37,9 @@ bounded imx8mp imx8-cycles-read \
      traffic read 2.5GiB" 'a -1'
 bounded imx8mp imx8-read-loss \
     "open a $ddr/read/; watch a; traffic read 1GiB" 'a -100000'
+# Every other packet counts, and each of some seven reads can lose two packets.
+bounded imx91 imx9-read-loss "open a imx9_ddr0/ddrc_pm_9/; watch a
+    traffic read 65984 --packet 64 --over 2ms; skew a -2" 'a -20'
 bounded imx8mp imx8-reserved-config \
     "open a $ddr/config=0x141/; traffic read 1MiB" 'a 4194304'
 bounded imx8mq imx8-cycles-28-bits "open a $ddr/cycles/; sleep 1s" 'a -100000000'

@@ -231,9 +231,15 @@ static void reload_driver(uint64_t stale_seed)
 
     bystander_stop_rivals();
     behave();
+    /* perf-leader-unload */
+    if (oracle_pmu_has_guests() && !oracle_driver_in_use() &&
+        !verdict_is_strict()) {
+        return;
+    }
     if (!machine_unload_driver()) {
         /* ENOENT: it is built in. */
-        if (errno != ENOENT && !oracle_driver_in_use()) {
+        if (errno != ENOENT && !oracle_driver_in_use() &&
+            !oracle_pmu_has_guests()) {
             verdict_wrong(NULL, "reload", "%s is idle but does not unload: %s",
                           module, strerror(errno));
         }

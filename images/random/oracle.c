@@ -235,8 +235,9 @@ static void judge_open(const Event *event, int cpu, int result)
     }
     if (family->explain_open && is_uncore(event) && !mixes_pmus(event) &&
         !(event->flags & FLAGS_UNSUPPORTED)) {
-        finding = family->explain_open(group, list_group(event, true, group),
-                                       result >= 0);
+        /* Disabled members are leave to refuse, but no reason to. */
+        finding = family->explain_open(
+            group, list_group(event, result < 0, group), result >= 0);
     }
     if (result < 0) {
         verdict_wrong(finding, "refused", "%c is valid, but was refused: %s",
@@ -457,6 +458,18 @@ bool oracle_driver_in_use(void)
     FOR_EACH_EVENT(event)
     {
         if (is_uncore(event)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool oracle_pmu_has_guests(void)
+{
+    FOR_EACH_EVENT(event)
+    {
+        if (!is_uncore(event) && event->home &&
+            event->home->kind == PMU_UNCORE) {
             return true;
         }
     }

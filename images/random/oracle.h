@@ -39,5 +39,7 @@ void oracle_stray(uint64_t most);
 void oracle_wait(uint64_t ns);
 void oracle_offline(int cpu);
 bool oracle_driver_in_use(void);
+/* Whether a software event has shared a group with one of the driver's. */
+bool oracle_pmu_has_guests(void);
 
 #endif

@@ -40,6 +40,14 @@ bounded imx8mp imx8-read-loss \
 # Every other packet counts, and each of some seven reads can lose two packets.
 bounded imx91 imx9-read-loss "open a imx9_ddr0/ddrc_pm_9/; watch a
     traffic read 65984 --packet 64 --over 2ms; skew a -2" 'a -20'
+replay imx8mp "open a software/cpu-clock/; open b $ddr/read/ group=a; close b; reload"
+is 'a reload keeps clear of perf-leader-unload' "$status" 0
+iio=uncore_iio_3
+replay xeon-gnr "open a $iio/event=0x84/; open b $iio/event=0xc1/ group=a
+    open c $iio/event=0xc0/ group=a; open d $iio/event=0x84/ group=a; disable d
+    open e $iio/event=0xc1/ group=a"
+like 'a disabled member does not hide a known finding' "$status:$out" \
+    '^0:known iio-request-counters'
 bounded imx8mp imx8-reserved-config \
     "open a $ddr/config=0x141/; traffic read 1MiB" 'a 4194304'
 bounded imx8mq imx8-cycles-28-bits "open a $ddr/cycles/; sleep 1s" 'a -100000000'

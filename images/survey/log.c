@@ -40,6 +40,10 @@ static const char *const timed_lines[] = {
     "done.",
     "no longer affine",
     "nvme nvme",
+    /* x86 tells where a program died. That it did is a fact of its own. */
+    "]: segfault at ",
+    "traps: ",
+    "Code: ",
 };
 
 static int log_fd;

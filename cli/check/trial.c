@@ -32,9 +32,7 @@ static void add_former_settings(const Scenario *scenario, GPtrArray *settings)
     }
 }
 
-/* The user's settings come last, and so win. */
-/* The user's words join the scenario's, without which it tests something else.
- */
+/* Without its own words, a scenario would test something else. */
 static char *join_cmdline(GPtrArray *own, const char *given)
 {
     for (guint i = own->len; g_str_has_prefix(given, CMDLINE) && i--;) {
@@ -45,6 +43,7 @@ static char *join_cmdline(GPtrArray *own, const char *given)
     return g_strdup(given);
 }
 
+/* The user's settings come last, and so win. */
 static char **merge_settings(const Scenario *scenario, char **given)
 {
     GPtrArray *settings = strings_new();

@@ -41,7 +41,7 @@ static gboolean reaches_kernel(const Target *target)
 }
 
 /*
- * It is twenty times as slow. One section is enough to run the code that only
+ * It is many times slower. One section is enough to run the code that only
  * one variant has, and the main board does the rest.
  */
 static gboolean takes_debug_kernel(const Target *target, const char *section)

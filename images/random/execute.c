@@ -232,14 +232,14 @@ static void reload_driver(uint64_t stale_seed)
     bystander_stop_rivals();
     behave();
     /* perf-leader-unload */
-    if (oracle_pmu_has_guests() && !oracle_driver_in_use() &&
+    if (oracle_pmu_holds_software() && !oracle_driver_in_use() &&
         !verdict_is_strict()) {
         return;
     }
     if (!machine_unload_driver()) {
         /* ENOENT: it is built in. */
         if (errno != ENOENT && !oracle_driver_in_use() &&
-            !oracle_pmu_has_guests()) {
+            !oracle_pmu_holds_software()) {
             verdict_wrong(NULL, "reload", "%s is idle but does not unload: %s",
                           module, strerror(errno));
         }

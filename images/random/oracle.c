@@ -235,7 +235,7 @@ static void judge_open(const Event *event, int cpu, int result)
     }
     if (family->explain_open && is_uncore(event) && !mixes_pmus(event) &&
         !(event->flags & FLAGS_UNSUPPORTED)) {
-        /* Disabled members are leave to refuse, but no reason to. */
+        /* An acceptance is judged without the disabled members. */
         finding = family->explain_open(
             group, list_group(event, result < 0, group), result >= 0);
     }
@@ -464,7 +464,7 @@ bool oracle_driver_in_use(void)
     return false;
 }
 
-bool oracle_pmu_has_guests(void)
+bool oracle_pmu_holds_software(void)
 {
     FOR_EACH_EVENT(event)
     {

@@ -39,7 +39,7 @@ void oracle_stray(uint64_t most);
 void oracle_wait(uint64_t ns);
 void oracle_offline(int cpu);
 bool oracle_driver_in_use(void);
-/* Whether a software event has shared a group with one of the driver's. */
-bool oracle_pmu_has_guests(void);
+/* Whether an open software event has shared a group with an uncore one. */
+bool oracle_pmu_holds_software(void);
 
 #endif

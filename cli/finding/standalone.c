@@ -124,8 +124,9 @@ gboolean standalone_shows_fault(const Trial *trial)
 {
     const Check *check = results_first_failure(trial->results);
 
-    if (trial->scenario->kernel_symptom) {
-        return trial_failed(trial) && verdict_shows_symptom(trial);
+    if (trial->scenario->kernel_symptom && trial_failed(trial) &&
+        verdict_shows_symptom(trial)) {
+        return TRUE;
     }
     return check && check->actual &&
            g_str_has_prefix(check->actual, "status 1: ") &&

@@ -16,6 +16,8 @@ typedef struct Arch {
     const char *tool_prefix;
     /* The start of every kernel command line. */
     const char *cmdline;
+    /* The end of every -cpu option. */
+    const char *cpu_options;
     /* Under --deterministic an instruction takes 2^shift nanoseconds. */
     int icount_shift;
     gboolean node_per_socket;

@@ -183,7 +183,7 @@ void machine_add_board(GPtrArray *argv, const Bench *bench,
     add_machine(argv, bench);
     add_option(argv, "-accel", "%s",
                bench->kernel ? "tcg,tb-size=256" : "qtest");
-    add_option(argv, "-cpu", "%s", cpu);
+    add_option(argv, "-cpu", "%s%s", cpu, board->arch->cpu_options);
     add_cpus(argv, board);
     if (bench->uefi) {
         add_option(argv, "-bios", "%s/uefi", bench->uefi);

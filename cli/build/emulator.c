@@ -38,13 +38,21 @@ static gboolean holds(const char *folder, const char *name)
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
+/* NULL for pmulab's own. */
+static const char *chosen_name(const char *option)
+{
+    const char *variable = g_getenv("PMULAB_QEMU");
+
+    return option || !variable || !*variable ? option : variable;
+}
+
 static gboolean choose(const char *option, Choice *choice, GError **error)
 {
-    const char *name = option ? option : g_getenv("PMULAB_QEMU");
+    const char *name = chosen_name(option);
     const char *origin = option ? "--qemu" : "PMULAB_QEMU";
 
     choice->item = DEFAULT_ITEM;
-    if (!option && (!name || !*name)) {
+    if (!name) {
         return TRUE;
     }
     if (!g_file_test(name, G_FILE_TEST_EXISTS)) {
@@ -316,7 +324,7 @@ void emulator_start_build(const char *choice, const Arch *arch)
     g_autoptr(GSubprocessLauncher) launcher = NULL;
     g_autoptr(GSubprocess) child = NULL;
 
-    if (choice || g_getenv("PMULAB_QEMU") || source_is_known(DEFAULT_ITEM) ||
+    if (chosen_name(choice) || source_is_known(DEFAULT_ITEM) ||
         cpus_jobs(NULL) < 2) {
         return;
     }

@@ -34,29 +34,29 @@ char *source_fetch_whole(const char *item, GError **error)
     return source_fetch(item, error);
 }
 
-static char *pinned_versions(const char *item)
+/* From the cache or from a package's pins, with no download; or NULL. */
+static char *known_versions(const char *item)
 {
+    g_autoptr(Recipe) recipe = fetch_recipe(item);
+    g_autofree char *folder = recipe_find(recipe);
     g_autofree char *pins = data_path("cache/versions");
 
-    return read_note(pins, item);
+    return folder ? read_note(folder, "versions") : read_note(pins, item);
 }
 
 gboolean source_is_known(const char *item)
 {
-    g_autoptr(Recipe) recipe = fetch_recipe(item);
-    g_autofree char *folder = recipe_find(recipe);
-    g_autofree char *versions = folder ? NULL : pinned_versions(item);
+    g_autofree char *versions = known_versions(item);
 
-    return folder || versions;
+    return versions != NULL;
 }
 
 char *source_versions(const char *item, GError **error)
 {
-    g_autoptr(Recipe) recipe = fetch_recipe(item);
-    g_autofree char *folder = recipe_find(recipe);
-    char *versions = folder ? NULL : pinned_versions(item);
+    char *versions = known_versions(item);
+    g_autofree char *folder = versions ? NULL : source_fetch(item, error);
 
-    if (versions || (!folder && !(folder = source_fetch(item, error)))) {
+    if (!folder) {
         return versions;
     }
     versions = read_note(folder, "versions");

@@ -19,8 +19,6 @@ for word; do
     # Management, and tables.
     meson-generated_.._qapi_* | meson-generated_.._trace_* | stubs_* | crypto_* | \
         monitor_* | gdbstub_* | backends_* | *-cmds.c.o) level=-O0 ;;
-    # The precompiled header for all of those.
-    unoptimised.gch) level=-O0 ;;
     esac
     previous=$word
 done

@@ -17,12 +17,6 @@
 #define THOROUGH_BATCHES 2
 #define SANITIZED_PERF "board.sanitize-perf=on board.memory=1GiB"
 #define DEBUG_KERNEL "kernel.flavour=debug"
-/*
- * By default KASAN reports only its first error, which may be one that the old
- * code has too. This also replaces the plain kernel's checks of the heap, which
- * would double the time.
- */
-#define EVERY_REPORT "kernel.cmdline=kasan_multi_shot"
 
 typedef struct Planner {
     const Change *change;
@@ -94,12 +88,10 @@ static void add_section(Planner *planner, const Fact *section,
     for (guint i = 0; i < flags->len; i++) {
         const char *flag = flags->pdata[i];
 
-        if (g_str_has_prefix(flag, "set=")) {
-            strings_add(settings, "%s", flag + strlen("set="));
+        if (g_str_has_prefix(flag, "set=") ||
+            g_str_has_prefix(flag, debug ? "debug-set=" : "plain-set=")) {
+            strings_add(settings, "%s", strchr(flag, '=') + 1);
         }
-    }
-    if (debug && strings_contain(flags, "reports")) {
-        strings_add(settings, EVERY_REPORT);
     }
     if (takes_section(planner, target, section->key, flags)) {
         add_command(planner, name, command, observe_survey, target, settings)
@@ -145,22 +137,20 @@ static void add_sanitized(Planner *planner, const Facts *sections)
     }
 }
 
-static void add_cases(Planner *planner, const Target *target, guint first,
-                      guint count, gboolean debug)
+static void add_random(Planner *planner, guint first, guint count,
+                       gboolean debug)
 {
     g_autoptr(GPtrArray) settings = split_words(debug ? DEBUG_KERNEL : "");
     g_autofree char *command = g_strdup_printf(RANDOM_COMMAND, first, count);
     g_autofree char *name =
         g_strdup_printf("random/%u-%u", first, first + count - 1);
 
-    add_command(planner, name, command, observe_random, target, settings);
-}
-
-static void add_random(Planner *planner, guint first, guint count)
-{
     for (guint i = 0; i < planner->targets->len; i++) {
-        if (reaches_kernel(planner->targets->pdata[i])) {
-            add_cases(planner, planner->targets->pdata[i], first, count, FALSE);
+        const Target *target = planner->targets->pdata[i];
+
+        if (reaches_kernel(target)) {
+            add_command(planner, name, command, observe_random, target,
+                        settings);
         }
     }
 }
@@ -168,15 +158,10 @@ static void add_random(Planner *planner, guint first, guint count)
 static void add_long_random(Planner *planner)
 {
     for (guint i = 0; i < THOROUGH_BATCHES; i++) {
-        add_random(planner, RANDOM_CASES + i * THOROUGH_BATCH, THOROUGH_BATCH);
+        add_random(planner, RANDOM_CASES + i * THOROUGH_BATCH, THOROUGH_BATCH,
+                   FALSE);
     }
-    for (guint i = 0; i < planner->targets->len; i++) {
-        const Target *target = planner->targets->pdata[i];
-
-        if (reaches_kernel(target)) {
-            add_cases(planner, target, 0, RANDOM_CASES, TRUE);
-        }
-    }
+    add_random(planner, 0, RANDOM_CASES, TRUE);
 }
 
 static gboolean tests_driver(const Scenario *scenario, const Family *family)
@@ -292,7 +277,7 @@ static gboolean add_experiments(Planner *planner, GError **error)
         return FALSE;
     }
     add_survey(planner, sections, FALSE);
-    add_random(planner, 0, RANDOM_CASES);
+    add_random(planner, 0, RANDOM_CASES, FALSE);
     if (!add_scenarios(planner, error)) {
         return FALSE;
     }

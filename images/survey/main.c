@@ -24,9 +24,13 @@
 
 /*
  * With its checks on, the allocator reports a second free and ignores it. The
- * heap would otherwise be corrupt, and every later fact a matter of luck.
+ * heap would otherwise be corrupt, and every later fact a matter of luck. KASAN
+ * does the same, but by default only for its first error, which may be one that
+ * the old code has too.
  */
-#define HEAP_CHECKS "set='kernel.cmdline=kmemleak=on slub_debug=F,kmalloc-*'"
+#define HEAP_CHECKS                                                  \
+    "plain-set='kernel.cmdline=kmemleak=on slub_debug=F,kmalloc-*' " \
+    "debug-set=kernel.cmdline=kasan_multi_shot"
 
 typedef struct Section {
     const char *name;

@@ -21,11 +21,20 @@ List module_info(const Module *module);
 /* The kernel's symbols that it uses. */
 List module_imports(const Module *module);
 
-/* A copy that the kernel will link to @substitute in place of each of @names.
- */
-Module module_relink(const Module *module, const List *names,
-                     const char *substitute);
 /* The two names have the same length. */
 void module_rename(Module *module, const char *from, const char *to);
+
+/* The calls below change only a copy. The caller frees its bytes. */
+Module module_copy(const Module *module);
+/* Returns a new, empty section of code. The next has its relocations. */
+int module_add_code(Module *module);
+/* Returns where in the section the new bytes are. */
+size_t module_extend(Module *module, int section, const void *bytes,
+                     size_t size);
+/* Returns the number of a new symbol, for which the kernel gives @name. */
+size_t module_add_import(Module *module, const char *name);
+/* Links the module's uses of the import @name to a place of its own. */
+void module_define(Module *module, const char *name, int section,
+                   size_t offset);
 
 #endif

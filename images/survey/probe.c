@@ -4,6 +4,7 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 
+#include <errno.h>
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -13,6 +14,7 @@
 
 #include "images/survey/driver.h"
 #include "images/survey/fact.h"
+#include "images/survey/gate.h"
 #include "images/survey/leak.h"
 #include "images/survey/log.h"
 #include "images/survey/sections.h"
@@ -35,22 +37,23 @@
 
 #define NEVER 1000000
 
-/* Two of the kernel's functions that ignore their arguments. */
-#define GIVES_ERROR "generic_read_dir"
-#define GIVES_NULL "noop_fsync"
+/* The error nearest to success, which a wrong comparison misses first. */
+#define GIVES_ERROR (-EPERM)
+#define GIVES_NULL 0
 
-/*
- * The kernel can fail only those calls that allocate, so for these the module
- * is linked to a function that fails. Facts name the job and not the function,
- * so that a patch can change from one form of a call to another.
- */
-static const struct {
+typedef struct Registration {
     const char *job;
     const char *functions;
-    const char *substitute;
+    long result;
     /* Drivers often warn of this failure, and go on. */
     bool warns;
-} registrations[] = {
+} Registration;
+
+/*
+ * Facts name the job and not the function, so that a patch can change from one
+ * form of a call to another.
+ */
+static const Registration registrations[] = {
     { "registering the driver",
       "__pci_register_driver __platform_driver_register", GIVES_ERROR, false },
     { "enabling the device", "pci_enable_device pcim_enable_device",
@@ -227,23 +230,66 @@ static List imports_matching(const char *patterns)
     return found;
 }
 
+static const char *try_gated(Series *series, const Registration *registration,
+                             int nth)
+{
+    List names = imports_matching(registration->functions);
+    Module module =
+        gate_module(driver_module(), &names, registration->result, nth);
+    const char *outcome = try_load(series, &module, 0);
+
+    free(module.bytes);
+    return outcome;
+}
+
+static int count_calls(const List *names)
+{
+    Module module = gate_module(driver_module(), names, 0, GATE_NO_CALL);
+    int error = driver_load_from(&module, "");
+    int calls = gate_calls();
+
+    fact_check("the driver's calls can be failed",
+               error ? guest_outcome(error) : NULL);
+    driver_unload();
+    log_skip();
+    free(module.bytes);
+    return calls;
+}
+
+/* A later call has more to undo. A patch may add one, so no fact numbers it. */
+static void fail_in_turn(const Registration *registration, int calls)
+{
+    Series series = { .step = text("%s fails once", registration->job),
+                      .warns = registration->warns };
+
+    for (int nth = 1; nth <= calls; nth++) {
+        fact_detail(
+            text("%s: %s", series.step, try_gated(&series, registration, nth)),
+            "happens");
+    }
+    series_end(&series);
+}
+
 void survey_registrations(void)
 {
     failures_begin();
     for (int i = 0; i < LENGTH(registrations); i++) {
-        List names = imports_matching(registrations[i].functions);
-        const char *step = text("%s fails", registrations[i].job);
-        Series series = { step, registrations[i].warns, { 0 } };
-        Module module;
+        const Registration *registration = &registrations[i];
+        List names = imports_matching(registration->functions);
+        Series series = { .step = text("%s fails", registration->job),
+                          .warns = registration->warns };
+        int calls;
 
         if (!names.length) {
             continue;
         }
-        module =
-            module_relink(driver_module(), &names, registrations[i].substitute);
-        fact_detail(step, try_load(&series, &module, 0));
+        calls = count_calls(&names);
+        fact_detail(series.step,
+                    try_gated(&series, registration, GATE_EVERY_CALL));
         series_end(&series);
-        free(module.bytes);
+        if (calls > 1) {
+            fail_in_turn(registration, calls);
+        }
     }
     failures_end("failed registrations");
 }

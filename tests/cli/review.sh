@@ -26,6 +26,8 @@ change knob "$driver" '/^static int ddr_perf_probe/,/^}/ s/^\tbase = /\tif (off)
     s/^static DEFINE_IDA.*/&\nstatic bool off;\nmodule_param(off, bool, 0444);/'
 change absent "$driver" 's/^\tif (IS_ERR(base))/\tif (!IS_ERR(base))/
     s/return PTR_ERR(base)/return -ENODEV/'
+change second "$driver" '/^cpuhp_instance_err:/a\	if (!num)'
+change minus "$driver" 's/if (irq < 0)/if (irq < -1)/'
 change syntax "$driver" 's/^MODULE_LICENSE/oops &/'
 change prose Documentation/admin-guide/perf/imx-ddr.rst '1a More words.'
 change unbuilt drivers/perf/arm-cmn.c '1a /* More words. */'
@@ -96,6 +98,13 @@ is 'and its line counts as run, though the first experiment missed it' \
 
 review --patch absent.patch "${one[@]}" --fail-fast
 like 'a driver that never probes is a regression' "$status $out" '^1 Regression'
+
+review --patch second.patch --board imx8qm --filter survey/probe
+like "a leak when only the second PMU's registration fails" "$status $out" \
+    '^1 Regression.*fails once: leftover.*hotplug state'
+review --patch minus.patch "${one[@]}" --filter survey/probe --same
+like 'an error of -1 that is taken for success' "$status $out" \
+    '^1 .*finding the interrupt fails'
 
 review --patch idle.patch "${one[@]}" --same --filter '^survey/hotplug \('
 is '--filter keeps to what matches' \

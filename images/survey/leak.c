@@ -26,15 +26,69 @@
 /* kmemleak reports no object that is younger than five seconds. */
 #define LEAK_AGE_NS (6000 * MS)
 
+typedef struct Culprit {
+    pid_t process;
+    const char *step;
+    struct Culprit *next;
+} Culprit;
+
+static Culprit *culprits;
+
 void leaks_open(void)
 {
     guest_write(KMEMLEAK, "scan=off");
     guest_write(KMEMLEAK, "stack=off");
 }
 
+void leaks_blame(pid_t process, const char *step)
+{
+    Culprit *culprit = allocate(sizeof(*culprit));
+
+    *culprit = (Culprit){ process, step, culprits };
+    culprits = culprit;
+}
+
+/* The step of the process that a line of kmemleak's names, or else @key. */
+static const char *find_step(const char *line, const char *key)
+{
+    const char *mention = strstr(line, ", pid ");
+    pid_t process = mention ? atoi(mention + strlen(", pid ")) : 0;
+
+    for (const Culprit *culprit = culprits; culprit; culprit = culprit->next) {
+        if (culprit->process == process) {
+            return culprit->step;
+        }
+    }
+    return key;
+}
+
+/* An object's first line has its size, and the second its process. */
+static void report_leaks(const List *lines, const char *key)
+{
+    List seen = { 0 };
+
+    for (int i = 0; i + 1 < lines->length; i++) {
+        const char *size = strstr(lines->items[i], "(size ");
+        const char *step = size ? find_step(lines->items[i + 1], key) : NULL;
+
+        /* A size can change with a harmless patch, so only stderr has it. */
+        if (step && !list_has(&seen, text("%s %s", step, size))) {
+            list_add(&seen, text("%s %s", step, size));
+            fact_mishap(text("%s: leak", step),
+                        "objects of one size are never freed");
+        }
+    }
+    fact_check(text("%s: leak 1", key), NULL);
+    for (const Culprit *culprit = culprits; culprit; culprit = culprit->next) {
+        if (culprit->step) {
+            fact_check(text("%s: leak 1", culprit->step), NULL);
+        }
+    }
+}
+
 void leaks_check(const char *key)
 {
-    List lines, sizes = { 0 };
+    List lines;
 
     guest_sleep(LEAK_AGE_NS);
     /* An object is reported once two scans have found it unchanged. */
@@ -45,19 +99,7 @@ void leaks_check(const char *key)
         }
     }
     lines = list_split(guest_read(KMEMLEAK), "\n");
-    for (int i = 0; i < lines.length; i++) {
-        const char *mention = strstr(lines.items[i], "(size ");
-
-        if (mention) {
-            list_add_once(&sizes, text("%d", atoi(mention + strlen("(size "))));
-        }
-    }
-    /* A size can change with a harmless patch, so only stderr has it. */
-    for (int i = 0; i < sizes.length; i++) {
-        fact_mishap(text("%s: leak", key),
-                    "objects of one size are never freed");
-    }
-    fact_check(text("%s: leak 1", key), NULL);
+    report_leaks(&lines, key);
     for (int i = 0; i < lines.length; i++) {
         fprintf(stderr, "%s\n", lines.items[i]);
     }

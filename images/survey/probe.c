@@ -65,6 +65,8 @@ static const Registration registrations[] = {
       "ioremap ioremap_prot devm_ioremap pci_ioremap_bar pci*_iomap",
       GIVES_NULL, false },
     { "making a name", "*kasprintf *kstrdup", GIVES_NULL, false },
+    /* Hotplug threads do this, and fail-nth reaches only its own process. */
+    { "allocating for a CPU", "*kmalloc*_node*", GIVES_NULL, false },
     { "getting an ID", "ida_alloc_range idr_alloc", GIVES_ERROR, false },
     { "finding the interrupt",
       "of_irq_get platform_get_irq* pci_alloc_irq_vectors*", GIVES_ERROR,
@@ -90,6 +92,7 @@ typedef struct Series {
 } Series;
 
 typedef struct Load {
+    pid_t process;
     bool survived;
     int error;
     /* The allocations that were still to go before one failed. */
@@ -122,6 +125,7 @@ static Load load_failing(const Module *module, int nth)
         _exit(0);
     }
     waitpid(child, NULL, 0);
+    shared->process = child;
     return *shared;
 }
 
@@ -151,6 +155,8 @@ static const char *try_load(Series *series, const Module *module, int nth)
     const char *outcome;
     List before = resources, extra;
 
+    /* What a crash leaks would hide other leaks of the same size. */
+    leaks_blame(load.process, load.survived ? series->step : NULL);
     if (!load.survived) {
         fact_mishap(text("%s: crash", series->step), "the kernel crashed");
         driver_abandon();

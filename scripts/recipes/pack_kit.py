@@ -63,9 +63,9 @@ def precompile(command: str, name: str) -> None:
     header = WORK / "src/include/qemu/osdep.h"
     folder = header.with_suffix(".h.gch")
     folder.mkdir(exist_ok=True)
-    for level, flags in ("optimised", []), ("unoptimised", ["-O0"]):
+    for level, flag in ("optimised", ""), ("unoptimised", " -O0"):
         subprocess.check_call(
-            [*shlex.split(command.split(" -MD ")[0]), *flags, "-MD", "-x",
+            [*shlex.split(command.split(" -MD ")[0] + flag), "-MD", "-x",
              "c-header", header, "-o", f"{level}.gch"], cwd=BUILD)
         shutil.move(BUILD / f"{level}.gch", folder / f"{name}-{level}")
 

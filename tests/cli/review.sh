@@ -26,7 +26,7 @@ change knob "$driver" '/^static int ddr_perf_probe/,/^}/ s/^\tbase = /\tif (off)
     s/^static DEFINE_IDA.*/&\nstatic bool off;\nmodule_param(off, bool, 0444);/'
 change absent "$driver" 's/^\tif (IS_ERR(base))/\tif (!IS_ERR(base))/
     s/return PTR_ERR(base)/return -ENODEV/'
-change second "$driver" '/^cpuhp_instance_err:/a\	if (!num)'
+change second "$driver" '/^cpuhp_instance_err:/a\	if (num != 1)'
 change minus "$driver" 's/if (irq < 0)/if (irq < -1)/'
 change syntax "$driver" 's/^MODULE_LICENSE/oops &/'
 change prose Documentation/admin-guide/perf/imx-ddr.rst '1a More words.'

@@ -22,6 +22,14 @@ change core kernel/events/core.c \
 change storm drivers/perf/fsl_imx8_ddr_perf.c \
     '/Below enable flow is harmless/,+2 { /writel(0, /d }'
 change irp arch/x86/events/intel/uncore_snbep.c '/define SKX_IRP0_MSR_PMON_CTR0/s/0xa59/0xa5a/'
+change attrs arch/x86/events/intel/uncore_snbep.c '/^clear_attrs:/,+1 s/kfree(attrs)//'
+change boxes arch/x86/events/intel/uncore.c '/^cleanup:/,/^}/ s/kfree(box)//'
+
+review --patch attrs.patch --board xeon-skx --filter survey/probe
+like "the old driver's crashes hide no new leak" "$status $out" '^1 Regression.*: leak'
+review --patch boxes.patch --board xeon-skx --filter survey/probe
+like 'a leak when a hotplug thread cannot allocate' "$status $out" \
+    '^1 Regression.*allocating for a CPU fails once: leak'
 
 review --patch irp.patch --board xeon-skx --same --filter survey/registers
 like 'a wrong MSR of a PMU that is not modelled is a difference' "$status $out" \

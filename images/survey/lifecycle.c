@@ -264,6 +264,11 @@ void survey_hotplug(void)
         set_online("singly", cpu, false);
         set_online("singly", cpu, true);
     }
+    /* An owner with a CPU on each side, which stays when the upper one goes. */
+    for (int cpu = 0; cpu < cpus; cpu += 2) {
+        set_online("in the middle", cpu, false);
+        set_online("in the middle", cpu, true);
+    }
     /* Its hotplug callbacks must go with it. */
     driver_unload();
     for (int cpu = 0; cpu < cpus; cpu++) {

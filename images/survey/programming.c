@@ -109,31 +109,46 @@ static Request with_every_filter(Request request)
     return request;
 }
 
+static uint64_t bits_of_fields(Source *source, int word)
+{
+    uint64_t bits = 0;
+
+    for (int i = 0; i < source_fields(source); i++) {
+        bits |= source->fields[i].word == word ? source->fields[i].mask : 0;
+    }
+    return bits;
+}
+
 /* With @reserved, also the bits that no field has. */
 static void program_each_bit(const Request *base, bool reserved)
 {
-    uint64_t used[CONFIG_WORDS] = { 0 };
-
-    for (int i = 0; i < source_fields(base->source); i++) {
-        used[base->source->fields[i].word] |= base->source->fields[i].mask;
-    }
     for (int word = 0; word < CONFIG_WORDS; word++) {
+        uint64_t used = bits_of_fields(base->source, word);
         Request request = *base;
 
         for (uint64_t bit = 1; bit; bit <<= 1) {
             /* In a word with fields, the nearest bits are the likeliest. */
-            bool near = word == 0 || (bit >> 1 & used[word]);
+            bool near = word == 0 || (bit >> 1 & used);
 
             request.config[word] = base->config[word] ^ bit;
-            if ((bit & used[word]) || (reserved && near)) {
+            if ((bit & used) || (reserved && near)) {
                 program(&request);
             }
         }
-        request.config[word] = base->config[word] | ~used[word];
+        request.config[word] = base->config[word] | ~used;
         if (reserved) {
             program(&request);
         }
     }
+}
+
+/* A driver may treat the filter words differently for each event. */
+static void program_reserved_filters(Request request)
+{
+    for (int word = 1; word < CONFIG_WORDS; word++) {
+        request.config[word] |= ~bits_of_fields(request.source, word);
+    }
+    program(&request);
 }
 
 static void program_named(const Subject *subject, Source *source)
@@ -148,6 +163,9 @@ static void program_named(const Subject *subject, Source *source)
         if (!request_parse(&request, names.items[i])) {
             request = with_every_filter(request);
             program(&request);
+            if (source == subject->source) {
+                program_reserved_filters(request);
+            }
         }
     }
 }

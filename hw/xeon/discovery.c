@@ -20,12 +20,14 @@
 #define DVSEC_START PCI_CONFIG_SPACE_SIZE
 #define DVSEC_SIZE 0x10
 #define DVSEC_ID_PMON 1
-#define DISCOVERY_BAR 0
 REG32(DVSEC_HEADER1, DVSEC_START + 0x4)
 FIELD(DVSEC_HEADER1, VENDOR, 0, 16)
 FIELD(DVSEC_HEADER1, LENGTH, 20, 12)
 REG32(DVSEC_ID, DVSEC_START + 0x8)
 REG32(DVSEC_BIR, DVSEC_START + 0xc)
+
+/* Firmware has no room for a BAR this large below 4 GiB. */
+#define HIGH_BAR_SIZE (4 * GiB)
 
 /* The table's entries. */
 #define ENTRY_WORDS 4
@@ -99,6 +101,7 @@ typedef struct XeonEntry {
 typedef struct XeonDiscovery {
     const XeonVariant *variant;
     uint32_t stacks;
+    bool valid;
     bool has_chas;
     XeonFunction *memory;
     XeonFunction *m2ms[XEON_CHANNELS];
@@ -196,7 +199,7 @@ static void xeon_discovery_fill(XeonDiscovery *discovery)
     xeon_discovery_list_uncore(discovery);
     global[0] = FIELD_DP64(0, GLOBAL0, STRIDE, ENTRY_WORDS);
     global[0] = FIELD_DP64(global[0], GLOBAL0, MAX_UNITS, discovery->units);
-    global[1] = XEON_GLOBAL_CONTROL_MSR;
+    global[1] = discovery->valid ? XEON_GLOBAL_CONTROL_MSR : 0;
 }
 
 static RegmapAccess xeon_discovery_decode(hwaddr offset, unsigned size)
@@ -241,12 +244,12 @@ static const MemoryRegionOps xeon_discovery_ops = {
 
 XeonFunction *xeon_discovery_create(const XeonOwner *owner, PCIBus *bus,
                                     const XeonVariant *variant, uint32_t stacks,
-                                    Error **errp)
+                                    XeonTableOptions options, Error **errp)
 {
     XeonFunction *function =
         xeon_function_create(owner, bus, DISCOVERY_DEVFN, &xeon_discovery,
                              DISCOVERY_DEVICE_ID, errp);
-    XeonDiscovery discovery = { variant, stacks };
+    XeonDiscovery discovery = { variant, stacks, options.valid };
     uint32_t header = 0;
     PCIDevice *dev;
 
@@ -259,12 +262,15 @@ XeonFunction *xeon_discovery_create(const XeonOwner *owner, PCIBus *bus,
     header = FIELD_DP32(header, DVSEC_HEADER1, LENGTH, DVSEC_SIZE);
     pci_set_long(dev->config + A_DVSEC_HEADER1, header);
     pci_set_long(dev->config + A_DVSEC_ID, DVSEC_ID_PMON);
-    pci_set_long(dev->config + A_DVSEC_BIR, DISCOVERY_BAR);
+    pci_set_long(dev->config + A_DVSEC_BIR, options.bar);
 
     function->state = g_memdup2(&discovery, sizeof(discovery));
     memory_region_init_io(&function->bar, OBJECT(dev), &xeon_discovery_ops,
-                          function, "xeon-iio-discovery", 4 * KiB);
-    pci_register_bar(dev, DISCOVERY_BAR, PCI_BASE_ADDRESS_SPACE_MEMORY,
+                          function, "xeon-iio-discovery",
+                          options.high ? HIGH_BAR_SIZE : 4 * KiB);
+    pci_register_bar(dev, options.bar,
+                     options.high ? PCI_BASE_ADDRESS_MEM_TYPE_64
+                                  : PCI_BASE_ADDRESS_MEM_TYPE_32,
                      &function->bar);
     return function;
 }

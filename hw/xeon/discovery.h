@@ -8,12 +8,13 @@
 #define HW_PMULAB_XEON_DISCOVERY_H
 
 #include "hw/pmulab/xeon/function.h"
+#include "hw/pmulab/xeon/topology.h"
 
 /* Creates the function that has it. It lists the stacks with a bit in @stacks.
  */
 XeonFunction *xeon_discovery_create(const XeonOwner *owner, PCIBus *bus,
                                     const XeonVariant *variant, uint32_t stacks,
-                                    Error **errp);
+                                    XeonTableOptions options, Error **errp);
 
 /*
  * Lists the CHAs too, and the units of @memory and @m2ms. Any of those may be

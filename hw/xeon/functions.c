@@ -205,7 +205,7 @@ bool xeon_functions_create(XeonTopology *topology, const XeonVariant *variant,
     }
     /* Linux takes the table's socket from ACPI, which has none for bus 00. */
     socket->discovery = xeon_discovery_create(&site.owner, site.last, variant,
-                                              site.stacks, errp);
+                                              site.stacks, socket->table, errp);
     return socket->discovery;
 }
 

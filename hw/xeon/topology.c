@@ -111,8 +111,18 @@ static bool xeon_check_socket(const XeonTopology *topology,
           variant->ubox_id },
         { "ubox", !socket->ubox, variant->ubox_id },
         { "bus-valid", !socket->bus_valid, variant->bus_msr },
+        { "table-bar", socket->table.bar, variant->discovery },
+        { "table-high", socket->table.high, variant->discovery },
+        { "table-valid", !socket->table.valid, variant->discovery },
     };
+    /* A BAR of 64 bits takes the next one too. */
+    unsigned last_bar = PCI_ROM_SLOT - 1 - socket->table.high;
 
+    if (socket->table.bar > last_bar) {
+        error_setg(errp, "property 'socket%u-table-bar' must be 0 to %u", s,
+                   last_bar);
+        return false;
+    }
     for (size_t i = 0; i < ARRAY_SIZE(properties); i++) {
         if (properties[i].set && s >= topology->socket_count) {
             error_setg(errp,

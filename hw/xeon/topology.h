@@ -12,6 +12,13 @@
 
 #define XEON_NODE_ID_DEFAULT UINT8_MAX
 
+/* How a socket offers its discovery table. */
+typedef struct XeonTableOptions {
+    uint8_t bar;
+    bool high;
+    bool valid;
+} XeonTableOptions;
+
 /* Each die of a package that has several is a socket of its own here. */
 typedef struct XeonSocket {
     /* Properties */
@@ -19,6 +26,7 @@ typedef struct XeonSocket {
     uint8_t node_id;
     bool bus_valid;
     bool ubox;
+    XeonTableOptions table;
 
     /* NULL for a stack that is absent. */
     PCIBus *roots[XEON_MAX_STACKS];

@@ -120,6 +120,31 @@ static void wait_long(void)
     guest_sleep(workload.pcie ? PCIE_WAIT_NS : DDR_WAIT_NS);
 }
 
+static void survey_wait(const char *step, void (*open)(const Subject *))
+{
+    unsigned long before = driver_interrupts();
+
+    for (Subject *subject = subjects; subject; subject = subject->next) {
+        open(subject);
+    }
+    counters_work();
+    phase("wait, %s", step);
+    wait_long();
+    phase_end();
+    counters_work();
+    counters_verify(step, PRECISION_ROUGH);
+    counters_close();
+    report_interrupts_since(step, before);
+}
+
+/* A PMU's first event has to start whatever keeps its counters from wrapping.
+ */
+static void open_one(const Subject *subject)
+{
+    counter_open(subject->clock.source ? &subject->clock : &subject->samples[0],
+                 NULL);
+}
+
 void survey_overflow(void)
 {
     unsigned long before;
@@ -129,18 +154,8 @@ void survey_overflow(void)
         survey_flood(subject, CROWD);
     }
 
-    before = driver_interrupts();
-    for (Subject *subject = subjects; subject; subject = subject->next) {
-        subject_fill(subject);
-    }
-    counters_work();
-    phase("wait with events open");
-    wait_long();
-    phase_end();
-    counters_work();
-    counters_verify("a long wait", PRECISION_ROUGH);
-    counters_close();
-    report_interrupts_since("a long wait", before);
+    survey_wait("a long wait", subject_fill);
+    survey_wait("a long wait with one event", open_one);
 
     before = driver_interrupts();
     phase("wait with no event open");

@@ -8,6 +8,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "images/survey/counter.h"
@@ -19,6 +20,8 @@
 
 /* More than any PMU has counters. */
 #define MAX_GROUP 12
+/* Enough to run off the end of whatever holds a group's events. */
+#define SWOLLEN_GROUP 64
 /* Every value is tried in a field that is no wider than this. */
 #define NARROW_FIELD 4
 /* The same for the fields that name an event. */
@@ -363,6 +366,32 @@ static void survey_constraints(const Request *sample)
     }
 }
 
+/* A driver may not count a member that is off, and is not told when it is on.
+ */
+static void survey_swollen_group(const Request *request)
+{
+    const char *key = text("%s: disabled copies", request->source->kind);
+    int fds[SWOLLEN_GROUP], size = 0;
+
+    while (size < SWOLLEN_GROUP &&
+           (fds[size] = request_open(request, size ? fds[0] : -1, false)) >=
+               0) {
+        size++;
+    }
+    for (int i = 1; i < size; i++) {
+        ioctl(fds[i], PERF_EVENT_IOC_ENABLE, 0);
+    }
+    fact_detail(key, text("%d open", size));
+    if (size) {
+        facts_deliver();
+        fact_detail(text("%s, enabled, and one more", key),
+                    guest_outcome(request_try(request, fds[0])));
+    }
+    while (size) {
+        close(fds[--size]);
+    }
+}
+
 static void survey_subject(const Subject *subject)
 {
     survey_attributes(&subject->samples[0]);
@@ -372,6 +401,7 @@ static void survey_subject(const Subject *subject)
     survey_mixed_group(subject, "group led by cpu-clock", 0);
     survey_mixed_group(subject, "group with cpu-clock", 1);
     survey_uniform_group(&subject->samples[0]);
+    survey_swollen_group(&subject->samples[0]);
     survey_rival_members(subject);
     /* Only PCIe's PMUs bind event codes to counters. */
     if (workload.pcie) {

@@ -24,7 +24,13 @@ change storm drivers/perf/fsl_imx8_ddr_perf.c \
 change irp arch/x86/events/intel/uncore_snbep.c '/define SKX_IRP0_MSR_PMON_CTR0/s/0xa59/0xa5a/'
 change attrs arch/x86/events/intel/uncore_snbep.c '/^clear_attrs:/,+1 s/kfree(attrs)//'
 change boxes arch/x86/events/intel/uncore.c '/^cleanup:/,/^}/ s/kfree(box)//'
+change timer arch/x86/events/intel/uncore.c 's/box->n_active++ == 0/box->n_active++ == 1/'
+change crowd arch/x86/events/intel/uncore.c 's/^\t\tif (n >= max_count)/\t\tif (0)/'
 
+review --patch timer.patch --board xeon-skx --filter survey/registers
+like 'a lone event that wraps unseen' "$status $out" '^1 Regression.*with one event'
+review --patch crowd.patch --board xeon-skx --filter survey/interface
+like 'a group that overruns once its members are enabled' "$status $out" '^1 Regression'
 review --patch attrs.patch --board xeon-skx --filter survey/probe
 like "the old driver's crashes hide no new leak" "$status $out" '^1 Regression.*: leak'
 review --patch boxes.patch --board xeon-skx --filter survey/probe

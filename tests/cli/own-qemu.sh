@@ -17,9 +17,9 @@ is "one with every patch lacks nothing" "$(grep -c lacks <<<"$err")" 0
 hiding() {
     cat >"$1" <<END
 #!/bin/bash
-[[ \$* != *help* ]] || exec > >(grep -vE '$2')
 [[ ! \$* =~ $2 ]] || exit 1
-exec '$real-aarch64' "\$@"
+[[ \$* == *help* ]] || exec '$real-aarch64' "\$@"
+'$real-aarch64' "\$@" | grep -vE '$2'
 END
     chmod +x "$1"
 }

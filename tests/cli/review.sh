@@ -26,7 +26,8 @@ change knob "$driver" '/^static int ddr_perf_probe/,/^}/ s/^\tbase = /\tif (off)
     s/^static DEFINE_IDA.*/&\nstatic bool off;\nmodule_param(off, bool, 0444);/'
 change absent "$driver" 's/^\tif (IS_ERR(base))/\tif (!IS_ERR(base))/
     s/return PTR_ERR(base)/return -ENODEV/'
-change second "$driver" '/^cpuhp_instance_err:/a\	if (num != 1)'
+change second "$driver" '/^cpuhp_instance_err:/a\	if (num == 1)\
+\t\tplatform_set_drvdata(pdev, kzalloc(8, GFP_KERNEL));'
 change minus "$driver" 's/if (irq < 0)/if (irq < -1)/'
 change syntax "$driver" 's/^MODULE_LICENSE/oops &/'
 change prose Documentation/admin-guide/perf/imx-ddr.rst '1a More words.'
@@ -101,7 +102,7 @@ like 'a driver that never probes is a regression' "$status $out" '^1 Regression'
 
 review --patch second.patch --board imx8qm --filter survey/probe
 like "a leak when only the second PMU's registration fails" "$status $out" \
-    '^1 Regression.*fails once: leftover.*hotplug state'
+    '^1 Regression.*fails once: leak'
 review --patch minus.patch "${one[@]}" --filter survey/probe --same
 like 'an error of -1 that is taken for success' "$status $out" \
     '^1 .*finding the interrupt fails'

@@ -4,16 +4,14 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 
-#include <elf.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "images/survey/gate.h"
 #include "images/survey/guest.h"
 
-/* An int that both a module and a process can reach, and no guest needs. */
-#define COUNTDOWN_SYMBOL "overflowuid"
-#define COUNTDOWN_FILE "/proc/sys/kernel/overflowuid"
+/* An int. It is a note, since sysfs shows those as they are in memory. */
+#define COUNTDOWN ".note.survey"
 
 #ifdef __aarch64__
 #define RELOCATE_ADDRESS R_AARCH64_ABS64
@@ -67,12 +65,25 @@ static void add_relocation(Module *module, int section, size_t offset,
     module_extend(module, section, &relocation, sizeof(relocation));
 }
 
+/* Returns the number of its symbol. */
+static size_t add_countdown(Module *module, int value)
+{
+    int section = module_add_section(
+        module, COUNTDOWN,
+        (Elf64_Shdr){ .sh_type = SHT_NOTE, .sh_flags = SHF_ALLOC | SHF_WRITE });
+    size_t symbol = module_add_import(module, COUNTDOWN);
+
+    module_define(module, COUNTDOWN, section,
+                  module_extend(module, section, &value, sizeof(value)));
+    return symbol;
+}
+
 Module gate_module(const Module *module, const List *names, long result,
                    int nth)
 {
     Module copy = module_copy(module);
     int code = module_add_code(&copy), relocations = code + 1;
-    size_t countdown = module_add_import(&copy, COUNTDOWN_SYMBOL);
+    size_t countdown = add_countdown(&copy, nth);
     size_t size = offset_of(gate_end);
     char *gate = memcpy(allocate(size), gate_start, size);
 
@@ -89,13 +100,14 @@ Module gate_module(const Module *module, const List *names, long result,
                        module_add_import(&copy, names->items[i]));
     }
     free(gate);
-    guest_write(COUNTDOWN_FILE, text("%d", nth));
     return copy;
 }
 
-int gate_calls(void)
+int gate_calls(const char *name)
 {
-    const char *left = guest_read(COUNTDOWN_FILE);
+    size_t size;
+    const int *left = (void *)guest_read_bytes(
+        text("/sys/module/%s/notes/" COUNTDOWN, name), &size);
 
-    return left ? GATE_NO_CALL - atoi(left) : 0;
+    return left && size == sizeof(*left) ? GATE_NO_CALL - *left : -1;
 }

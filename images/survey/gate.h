@@ -13,16 +13,16 @@
 #include "images/survey/module.h"
 
 #define GATE_EVERY_CALL 0
-#define GATE_NO_CALL 65535
+#define GATE_NO_CALL 1000000
 
 /*
- * A copy in which call number @nth of the functions @names, counted from 1 and
- * from now, returns @result and does nothing. The caller frees its bytes.
+ * A copy in which call number @nth of the functions @names, counted from 1,
+ * returns @result and does nothing. The caller frees its bytes.
  */
 Module gate_module(const Module *module, const List *names, long result,
                    int nth);
 
-/* The calls since gate_module() with GATE_NO_CALL. */
-int gate_calls(void);
+/* Those of the loaded module @name, made with GATE_NO_CALL; -1 if unknown. */
+int gate_calls(const char *name);
 
 #endif

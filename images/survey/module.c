@@ -4,7 +4,6 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 
-#include <elf.h>
 #include <err.h>
 #include <stdlib.h>
 #include <string.h>
@@ -123,7 +122,7 @@ static int section_number(const Module *module, const char *name)
     return (int)(module_section(module, name) - module_sections(module));
 }
 
-static int add_section(Module *module, const char *name, Elf64_Shdr section)
+int module_add_section(Module *module, const char *name, Elf64_Shdr section)
 {
     Elf64_Ehdr old = *module_header(module);
     size_t moved;
@@ -139,16 +138,17 @@ static int add_section(Module *module, const char *name, Elf64_Shdr section)
 
 int module_add_code(Module *module)
 {
-    int code =
-        add_section(module, ".text.survey",
-                    (Elf64_Shdr){ .sh_type = SHT_PROGBITS,
-                                  .sh_flags = SHF_ALLOC | SHF_EXECINSTR });
+    int code = module_add_section(
+        module, ".text.survey",
+        (Elf64_Shdr){ .sh_type = SHT_PROGBITS,
+                      .sh_flags = SHF_ALLOC | SHF_EXECINSTR });
 
-    add_section(module, ".rela.text.survey",
-                (Elf64_Shdr){ .sh_type = SHT_RELA,
-                              .sh_link = section_number(module, ".symtab"),
-                              .sh_info = code,
-                              .sh_entsize = sizeof(Elf64_Rela) });
+    module_add_section(
+        module, ".rela.text.survey",
+        (Elf64_Shdr){ .sh_type = SHT_RELA,
+                      .sh_link = section_number(module, ".symtab"),
+                      .sh_info = code,
+                      .sh_entsize = sizeof(Elf64_Rela) });
     return code;
 }
 

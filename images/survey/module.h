@@ -9,6 +9,8 @@
 #ifndef SURVEY_MODULE_H
 #define SURVEY_MODULE_H
 
+#include <elf.h>
+
 #include "images/survey/text.h"
 
 typedef struct Module {
@@ -26,6 +28,8 @@ void module_rename(Module *module, const char *from, const char *to);
 
 /* The calls below change only a copy. The caller frees its bytes. */
 Module module_copy(const Module *module);
+/* Returns the number of a new, empty section. */
+int module_add_section(Module *module, const char *name, Elf64_Shdr section);
 /* Returns a new, empty section of code. The next has its relocations. */
 int module_add_code(Module *module);
 /* Returns where in the section the new bytes are. */

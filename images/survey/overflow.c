@@ -137,8 +137,7 @@ static void survey_wait(const char *step, void (*open)(const Subject *))
     report_interrupts_since(step, before);
 }
 
-/* A PMU's first event has to start whatever keeps its counters from wrapping.
- */
+/* The first event has to start whatever watches for a wrap. */
 static void open_one(const Subject *subject)
 {
     counter_open(subject->clock.source ? &subject->clock : &subject->samples[0],

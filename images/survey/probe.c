@@ -252,10 +252,12 @@ static int count_calls(const List *names)
 {
     Module module = gate_module(driver_module(), names, 0, GATE_NO_CALL);
     int error = driver_load_from(&module, "");
-    int calls = gate_calls();
+    int calls = gate_calls(driver_name());
 
-    fact_check("the driver's calls can be failed",
-               error ? guest_outcome(error) : NULL);
+    fact_check("the driver's calls can be failed", error ? guest_outcome(error)
+                                                   : calls < 0
+                                                       ? "sysfs has no notes"
+                                                       : NULL);
     driver_unload();
     log_skip();
     free(module.bytes);

@@ -75,11 +75,23 @@ static const Section sections[] = {
       { survey_all_allocations, survey_leaks_of_failures } },
 };
 
+static bool judges_warnings;
+
+void section_end(void)
+{
+    log_report("at the end");
+    if (judges_warnings) {
+        puts("reports judged");
+    }
+    puts("end");
+    exit(0);
+}
+
 static void section_run(const Section *section)
 {
     static char buffer[1 << 16];
-    bool judges_warnings = strstr(section->flags, "reports");
 
+    judges_warnings = strstr(section->flags, "reports");
     setvbuf(stdout, buffer, _IOFBF, sizeof(buffer));
     guest_run_on(0);
     if (strstr(section->flags, "trace")) {
@@ -100,11 +112,6 @@ static void section_run(const Section *section)
             fflush(stdout);
         }
     }
-    log_report("at the end");
-    if (judges_warnings) {
-        puts("reports judged");
-    }
-    puts("end");
 }
 
 int main(int argc, char **argv)
@@ -126,7 +133,7 @@ int main(int argc, char **argv)
     for (int i = 0; i < LENGTH(sections); i++) {
         if (!strcmp(argv[2], sections[i].name)) {
             section_run(&sections[i]);
-            return 0;
+            section_end();
         }
     }
     errx(EXIT_USAGE, "no section is called '%s'; see 'survey list'", argv[2]);

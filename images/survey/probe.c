@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <inttypes.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -36,6 +37,8 @@
 #define FAR_CALLERS "8"
 
 #define NEVER 1000000
+/* Of guest time, which passes at once while nothing runs. */
+#define HANG_SECONDS 60
 
 /* The error nearest to success, which a wrong comparison misses first. */
 #define GIVES_ERROR (-EPERM)
@@ -93,7 +96,7 @@ typedef struct Series {
 
 typedef struct Load {
     pid_t process;
-    bool survived;
+    bool hung, survived;
     int error;
     /* The allocations that were still to go before one failed. */
     int to_go;
@@ -101,6 +104,22 @@ typedef struct Load {
 
 /* The machine with the driver loaded, and after the last unload. */
 static List sound_pmus, resources;
+
+static void wake(int signal)
+{
+    (void)signal;
+}
+
+static bool ends_in_time(pid_t child)
+{
+    bool ended;
+
+    sigaction(SIGALRM, &(struct sigaction){ .sa_handler = wake }, NULL);
+    alarm(HANG_SECONDS);
+    ended = waitpid(child, NULL, 0) == child;
+    alarm(0);
+    return ended;
+}
 
 /* In a child, which an oops may kill. An @nth of 0 fails no allocation. */
 static Load load_failing(const Module *module, int nth)
@@ -124,7 +143,7 @@ static Load load_failing(const Module *module, int nth)
         shared->survived = true;
         _exit(0);
     }
-    waitpid(child, NULL, 0);
+    shared->hung = !ends_in_time(child);
     shared->process = child;
     return *shared;
 }
@@ -155,6 +174,12 @@ static const char *try_load(Series *series, const Module *module, int nth)
     const char *outcome;
     List before = resources, extra;
 
+    /* As after an oops in a hotplug thread. No later load would return. */
+    if (load.hung) {
+        fact_check(text("%s: the load returns", series->step), "it hangs");
+        log_skip();
+        section_end();
+    }
     /* What a crash leaks would hide other leaks of the same size. */
     leaks_blame(load.process, load.survived ? series->step : NULL);
     if (!load.survived) {
@@ -188,6 +213,7 @@ static void series_end(Series *series)
     for (int i = 0; i < LENGTH(mishaps); i++) {
         fact_check(text("%s: %s 1", series->step, mishaps[i]), NULL);
     }
+    fact_check(text("%s: the load returns", series->step), NULL);
     list_sort(&series->strangers);
     fact_check(text("%s: every PMU has its usual name", series->step),
                series->strangers.length

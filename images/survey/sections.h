@@ -7,6 +7,9 @@
 #ifndef SURVEY_SECTIONS_H
 #define SURVEY_SECTIONS_H
 
+/* main.c. A part calls this early if the kernel can take no more. */
+_Noreturn void section_end(void);
+
 /* interface.c */
 void survey_sysfs(void);
 void survey_module(void);

@@ -31,6 +31,9 @@ review --patch timer.patch --board xeon-skx --filter survey/registers
 like 'a lone event that wraps unseen' "$status $out" '^1 Regression.*with one event'
 review --patch crowd.patch --board xeon-skx --filter survey/interface
 like 'a group that overruns once its members are enabled' "$status $out" '^1 Regression'
+review --patch "$top/tests/slow/harmless/xeon-slower.patch" --board xeon-spr --same \
+    --filter survey/probe --timeout 600
+like "a load that hangs the old driver too leaves a verdict" "$status $out" '^0 No regression'
 review --patch attrs.patch --board xeon-skx --filter survey/probe
 like "the old driver's crashes hide no new leak" "$status $out" '^1 Regression.*: leak'
 review --patch boxes.patch --board xeon-skx --filter survey/probe

@@ -38,7 +38,7 @@ review --patch attrs.patch --board xeon-skx --filter survey/probe
 like "the old driver's crashes hide no new leak" "$status $out" '^1 Regression.*: leak'
 review --patch boxes.patch --board xeon-skx --filter survey/probe
 like 'a leak when a hotplug thread cannot allocate' "$status $out" \
-    '^1 Regression.*allocating for a CPU fails once: leak'
+    '^1 Regression.*failed loads: leak'
 
 review --patch irp.patch --board xeon-skx --same --filter survey/registers
 like 'a wrong MSR of a PMU that is not modelled is a difference' "$status $out" \

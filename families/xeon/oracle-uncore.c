@@ -12,6 +12,8 @@
 #define CHANNELS 2
 #define TOR_INSERTS 0x35
 #define FIXED 0xff
+/* A umask. */
+#define FIRST_FREE_RUNNING 0x10
 #define CHA_HERTZ 2000000000
 #define IMC_HERTZ 1200000000
 
@@ -158,7 +160,9 @@ void uncore_draw_event(Dice *dice, Spec *spec)
 
     memset(spec->config, 0, sizeof(spec->config));
     if (dice_percent(dice, 10)) {
-        spec_set(spec, TERM_EVENT, clock_event());
+        bool fixed = is_imc(spec->pmu) && dice_percent(dice, 50);
+
+        spec_set(spec, TERM_EVENT, fixed ? FIXED : clock_event());
     } else if (!is_cha(spec->pmu)) {
         spec->config[0] = memory_code(spec->pmu, dice_percent(dice, 50));
         spec->config[0] += schedulers() > 1 && dice_percent(dice, 50);
@@ -175,9 +179,14 @@ static bool is_fixed(const Spec *spec)
     return is_imc(spec->pmu) && spec->config[0] == FIXED;
 }
 
+/* Between the fixed counter's code and the free-running ones, any will do. */
 bool uncore_valid(const Spec *spec)
 {
-    return spec_get(spec, TERM_EVENT) != FIXED || is_fixed(spec);
+    if (spec->config[0] == FIXED) {
+        return is_fixed(spec);
+    }
+    return spec_get(spec, TERM_EVENT) != FIXED ||
+           spec_get(spec, UMASK) < FIRST_FREE_RUNNING;
 }
 
 /* A Skylake CHA has one filter for its four counters. */

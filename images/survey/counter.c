@@ -103,6 +103,13 @@ static bool counter_is_on(const Counter *counter)
     return counter->enabled && counter->leader->enabled;
 }
 
+/* A PMU with one CPU has one set of counters, whichever CPU is asked. */
+static bool share_counters(const Request *a, const Request *b)
+{
+    return a->source == b->source &&
+           (a->cpu == b->cpu || __builtin_popcountll(a->source->cpus) == 1);
+}
+
 /* Whether the enabled counters of @box's PMU fit, with @box itself if @add. */
 static Answer counters_fit(const Request *box, bool add)
 {
@@ -112,8 +119,7 @@ static Answer counters_fit(const Request *box, bool add)
 
     for (Counter *counter = counters; counter && nr < MAX_OPEN - 1;
          counter = counter->next) {
-        if (counter_is_on(counter) && counter->request.source == box->source &&
-            counter->request.cpu == box->cpu) {
+        if (counter_is_on(counter) && share_counters(&counter->request, box)) {
             requests[nr++] = counter->request;
             grouped &= counter->leader == counters;
         }

@@ -22,10 +22,8 @@
 #define MAX_GROUP 12
 /* Enough to run off the end of whatever holds a group's events. */
 #define SWOLLEN_GROUP 64
-/* Every value is tried in a field that is no wider than this. */
+/* Every value is tried in a filter that is no wider than this. */
 #define NARROW_FIELD 4
-/* The same for the fields that name an event. */
-#define NARROW_CODE 8
 
 static void try_attr(const Request *request, const char *what,
                      struct perf_event_attr attr, int pid, int cpu)
@@ -264,13 +262,17 @@ static void survey_mixed_group(const Subject *subject, const char *name, int at)
     group_close(&group);
 }
 
-static void survey_uniform_group(const Request *request)
+static void survey_uniform_group(const Subject *subject)
 {
+    const Request *request = &subject->samples[0];
     Group group = { .name = text("%s: copies", request->source->kind) };
 
     while (group.nr_requests < MAX_GROUP &&
            group_offer(&group, request, true)) {
         continue;
+    }
+    if (subject->clock.source) {
+        group_offer(&group, &subject->clock, false);
     }
     group_close(&group);
 }
@@ -400,7 +402,7 @@ static void survey_subject(const Subject *subject)
     survey_mixed_group(subject, "group", -1);
     survey_mixed_group(subject, "group led by cpu-clock", 0);
     survey_mixed_group(subject, "group with cpu-clock", 1);
-    survey_uniform_group(&subject->samples[0]);
+    survey_uniform_group(subject);
     survey_swollen_group(&subject->samples[0]);
     survey_rival_members(subject);
     /* Only PCIe's PMUs bind event codes to counters. */

@@ -13,6 +13,8 @@
 
 #define SOURCE_PATH "/sys/bus/event_source/devices/"
 #define CONFIG_WORDS 3
+/* Every value is tried in a field that names an event, and is no wider. */
+#define NARROW_CODE 8
 
 /* A file in a PMU's format folder: some bits of config, config1 or config2. */
 typedef struct Field {

@@ -12,6 +12,7 @@
 
 #define DRAWS 300
 #define MAX_CANDIDATES 1000
+#define MAX_COUNTERS 12
 
 Subject *subjects;
 
@@ -180,6 +181,39 @@ static void subject_choose_samples(Subject *subject, const Request *box)
     }
 }
 
+/* Whether @clock still fits when the other counters are all taken. */
+static bool has_own_counter(const Subject *subject, const Request *clock)
+{
+    Request crowd[MAX_COUNTERS + 1];
+    int nr = 0;
+
+    do {
+        crowd[nr++] = subject->samples[0];
+    } while (nr <= MAX_COUNTERS && expect_fit(crowd, nr, false) == ANSWER_YES);
+    crowd[nr - 1] = *clock;
+    return expect_fit(crowd, nr, false) == ANSWER_YES;
+}
+
+/* A counter that only a clock can use has its own code in the driver. */
+static void subject_prefer_fixed_clock(Subject *subject)
+{
+    const Field *field = source_field(subject->source, "event");
+
+    if (!field || field_width(field) > NARROW_CODE ||
+        (subject->clock.source && has_own_counter(subject, &subject->clock))) {
+        return;
+    }
+    for (uint64_t code = 0; code <= field_max(field); code++) {
+        Request clock = { subject->source, .cpu = subject->samples[0].cpu };
+
+        request_set(&clock, field, code);
+        if (expect_hertz(&clock) && has_own_counter(subject, &clock)) {
+            subject->clock = clock;
+            return;
+        }
+    }
+}
+
 Subject *subject_of_kind(const char *kind)
 {
     Subject *subject = subjects;
@@ -235,6 +269,7 @@ void subjects_find(void)
         subject->source = box->source;
         subject_choose_samples(subject, box);
         if (subject->nr_samples) {
+            subject_prefer_fixed_clock(subject);
             subject_insert(subject);
         }
     }

@@ -130,6 +130,18 @@ for pair in imx93:registers imx94:registers xeon-gnr:suspend; do
     is "no known bug ends the survey early: $pair" "$status ${out##*$'\n'}" '0 end'
 done
 
+# A check that is wrong for no fault of the driver would call a wrong patch a fix.
+for board in xeon-skx xeon-icx xeon-spr; do
+    try pmulab run $board --deterministic -- survey run interface
+    is "the survey has nothing against the interface of $board" \
+        "$status $(grep 'wrong:' <<<"$out")" '0 '
+done
+like "it counts with the memory controller's fixed counter" "$out" \
+    'copies: after 4, add uncore_imc_./event=0xff/.ok'
+try pmulab run imx93 --deterministic -- survey run registers
+is 'it knows that two CPUs share a counter' \
+    "$(grep 'on every CPU' <<<"$out" | grep '^check' | cut -f3 | xargs)" 'ok ok'
+
 # The IRP's first control register, with the enable bit.
 try pmulab run xeon-skx --trace -- perf stat -C 0 -e uncore_irp_0/event=1/ -- true
 like 'the trace has the MSRs of a PMU that is not modelled' "$err" \

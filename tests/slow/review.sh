@@ -26,7 +26,11 @@ change attrs arch/x86/events/intel/uncore_snbep.c '/^clear_attrs:/,+1 s/kfree(at
 change boxes arch/x86/events/intel/uncore.c '/^cleanup:/,/^}/ s/kfree(box)//'
 change timer arch/x86/events/intel/uncore.c 's/box->n_active++ == 0/box->n_active++ == 1/'
 change crowd arch/x86/events/intel/uncore.c 's/^\t\tif (n >= max_count)/\t\tif (0)/'
+change fixed arch/x86/events/intel/uncore.c 's/^\tif (box->pmu->type->fixed_ctl)/\tif (0)/'
 
+review --patch fixed.patch --board xeon-spr --filter survey/interface
+like 'a full group with no room for the fixed counter' "$status $out" \
+    '^1 Regression.*event=0xff'
 review --patch timer.patch --board xeon-skx --filter survey/registers
 like 'a lone event that wraps unseen' "$status $out" '^1 Regression.*with one event'
 review --patch crowd.patch --board xeon-skx --filter survey/interface

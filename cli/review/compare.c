@@ -11,6 +11,12 @@
 typedef struct Pair {
     const Facts *before;
     const Facts *after;
+    /*
+     * How many facts each has, up to the last check that they agree on. Both
+     * came that far, however they ended.
+     */
+    guint shared_before;
+    guint shared_after;
 } Pair;
 
 static gboolean is_ok(const char *check)
@@ -23,11 +29,28 @@ static gboolean is_wrong(const char *check)
     return check && !is_ok(check);
 }
 
+static guint count_shared(const Facts *ours, const Facts *theirs)
+{
+    if (ours->extent == EXTENT_NONE || theirs->extent == EXTENT_NONE) {
+        return 0;
+    }
+    for (guint count = ours->list->len; count; count--) {
+        const Fact *fact = ours->list->pdata[count - 1];
+
+        if (fact->kind == FACT_CHECK &&
+            !g_strcmp0(fact->value, facts_get(theirs, FACT_CHECK, fact->key))) {
+            return count;
+        }
+    }
+    return 0;
+}
+
 /* Whether the changed code ran into work that the old code never reached. */
 static gboolean came_further(const Pair *pair)
 {
     return pair->before->extent == EXTENT_PART &&
-           pair->after->progress > pair->before->progress;
+           pair->after->progress - pair->shared_after >
+               pair->before->progress - pair->shared_before;
 }
 
 static Effect judge_changed(const Pair *pair, const Delta *delta)
@@ -53,10 +76,6 @@ static Effect judge_changed(const Pair *pair, const Delta *delta)
 
 static Effect judge_removed(const Pair *pair, const Delta *delta)
 {
-    /* It may just not have come that far, which is a delta of its own. */
-    if (pair->after->extent != EXTENT_WHOLE) {
-        return NO_EFFECT;
-    }
     switch (delta->kind) {
     case FACT_INTERFACE:
     case FACT_COUNT:
@@ -75,18 +94,18 @@ static gboolean is_new_count(const Pair *pair, const char *key)
            !facts_get(pair->before, FACT_COUNT, key);
 }
 
-static Effect judge_added(const Pair *pair, const Delta *delta)
+/* The old code has @reached the place of this fact, or else ended sooner. */
+static Effect judge_added(const Pair *pair, const Delta *delta,
+                          gboolean reached)
 {
-    gboolean whole = pair->before->extent == EXTENT_WHOLE;
-
     if (delta->kind == FACT_TROUBLE) {
         return came_further(pair) ? EFFECT_DIFFERENCE : EFFECT_REGRESSION;
     }
     if (delta->kind == FACT_OPEN_BUG ||
         (delta->kind == FACT_CHECK && is_wrong(delta->after))) {
-        return whole ? EFFECT_REGRESSION : EFFECT_DIFFERENCE;
+        return reached ? EFFECT_REGRESSION : EFFECT_DIFFERENCE;
     }
-    if (!whole ||
+    if (!reached ||
         (delta->kind == FACT_CHECK && is_new_count(pair, delta->key))) {
         return NO_EFFECT;
     }
@@ -109,7 +128,8 @@ static Effect judge_extent(const Pair *pair)
         return EFFECT_REGRESSION;
     }
     if (after == EXTENT_NONE ||
-        pair->after->progress == pair->before->progress) {
+        pair->after->progress - pair->shared_after ==
+            pair->before->progress - pair->shared_before) {
         return NO_EFFECT;
     }
     return came_further(pair) ? EFFECT_DIFFERENCE : EFFECT_REGRESSION;
@@ -144,16 +164,19 @@ static void compare_extents(const Pair *pair, GArray *deltas)
     }
 }
 
-static void compare_fact(const Pair *pair, const Fact *fact, GArray *deltas)
+/* @reached says whether the other side came as far as @fact. */
+static void compare_fact(const Pair *pair, const Fact *fact, gboolean reached,
+                         GArray *deltas)
 {
     Delta delta = { NO_EFFECT, fact->kind, fact->key,
                     facts_get(pair->before, fact->kind, fact->key),
                     facts_get(pair->after, fact->kind, fact->key) };
 
     if (!delta.before) {
-        delta.effect = judge_added(pair, &delta);
+        delta.effect = judge_added(pair, &delta, reached);
     } else if (!delta.after) {
-        delta.effect = judge_removed(pair, &delta);
+        /* An early end is a delta of its own. */
+        delta.effect = reached ? judge_removed(pair, &delta) : NO_EFFECT;
     } else if (!g_str_equal(delta.before, delta.after)) {
         delta.effect = judge_changed(pair, &delta);
     }
@@ -164,17 +187,23 @@ static void compare_fact(const Pair *pair, const Fact *fact, GArray *deltas)
 
 GArray *compare_facts(const Facts *before, const Facts *after)
 {
-    const Pair pair = { before, after };
+    const Pair pair = { before, after, count_shared(before, after),
+                        count_shared(after, before) };
     GArray *deltas = g_array_new(FALSE, FALSE, sizeof(Delta));
 
     for (guint i = 0; i < after->list->len; i++) {
-        compare_fact(&pair, after->list->pdata[i], deltas);
+        compare_fact(&pair, after->list->pdata[i],
+                     before->extent == EXTENT_WHOLE || i < pair.shared_after,
+                     deltas);
     }
     for (guint i = 0; i < before->list->len; i++) {
         const Fact *fact = before->list->pdata[i];
 
         if (!facts_get(after, fact->kind, fact->key)) {
-            compare_fact(&pair, fact, deltas);
+            compare_fact(&pair, fact,
+                         after->extent == EXTENT_WHOLE ||
+                             i < pair.shared_before,
+                         deltas);
         }
     }
     compare_extents(&pair, deltas);

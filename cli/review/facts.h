@@ -49,7 +49,7 @@ typedef struct Facts {
     Extent extent;
     /* Why it is not whole. */
     char *why;
-    /* How far the work came, in units of its own. */
+    /* How far the work came, in units of its own; a survey's are its facts. */
     guint64 progress;
     double seconds;
 } Facts;

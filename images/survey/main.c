@@ -77,14 +77,17 @@ static const Section sections[] = {
 
 static bool judges_warnings;
 
-void section_end(void)
+static void claim_reports(void)
 {
-    log_report("at the end");
     if (judges_warnings) {
         puts("reports judged");
     }
-    puts("end");
-    exit(0);
+}
+
+void section_abandon(const char *why)
+{
+    claim_reports();
+    errx(EXIT_FAILURE, "%s", why);
 }
 
 static void section_run(const Section *section)
@@ -133,7 +136,10 @@ int main(int argc, char **argv)
     for (int i = 0; i < LENGTH(sections); i++) {
         if (!strcmp(argv[2], sections[i].name)) {
             section_run(&sections[i]);
-            section_end();
+            log_report("at the end");
+            claim_reports();
+            puts("end");
+            return 0;
         }
     }
     errx(EXIT_USAGE, "no section is called '%s'; see 'survey list'", argv[2]);

@@ -177,8 +177,7 @@ static const char *try_load(Series *series, const Module *module, int nth)
     /* As after an oops in a hotplug thread. No later load would return. */
     if (load.hung) {
         fact_check(text("%s: the load returns", series->step), "it hangs");
-        log_skip();
-        section_end();
+        section_abandon("a load hangs");
     }
     /* What a crash leaks would hide other leaks of the same size. */
     leaks_blame(load.process, load.survived ? series->step : NULL);

@@ -7,8 +7,8 @@
 #ifndef SURVEY_SECTIONS_H
 #define SURVEY_SECTIONS_H
 
-/* main.c. A part calls this early if the kernel can take no more. */
-_Noreturn void section_end(void);
+/* main.c. A part calls this if the kernel can take no more. */
+_Noreturn void section_abandon(const char *why);
 
 /* interface.c */
 void survey_sysfs(void);

@@ -36,8 +36,13 @@ like 'a lone event that wraps unseen' "$status $out" '^1 Regression.*with one ev
 review --patch crowd.patch --board xeon-skx --filter survey/interface
 like 'a group that overruns once its members are enabled' "$status $out" '^1 Regression'
 review --patch "$top/tests/slow/harmless/xeon-slower.patch" --board xeon-spr --same \
-    --filter survey/probe --timeout 600
-like "a load that hangs the old driver too leaves a verdict" "$status $out" '^0 No regression'
+    --filter 'survey/(interface|probe)' --timeout 600
+like "a load that hangs the old driver too leaves a verdict" "$status $out" \
+    '^0 No regression.*the rest of survey/probe .*a load hangs'
+review --patch "$top/families/xeon/bugs/uncore-failed-allocation/fix.patch" --board xeon-spr \
+    --filter survey/probe
+like "what lies beyond that hang is not its fix's fault" "$status $out" \
+    '^0 No regression: [0-9]+ fixed'
 review --patch attrs.patch --board xeon-skx --filter survey/probe
 like "the old driver's crashes hide no new leak" "$status $out" '^1 Regression.*: leak'
 review --patch boxes.patch --board xeon-skx --filter survey/probe

@@ -127,13 +127,16 @@ static void receive(void *data, size_t length)
 FrameHeader port_receive(void *data)
 {
     FrameHeader header = { 0 };
-    ssize_t got = read(port_fd, &header, sizeof(header));
+    ssize_t got;
 
-    if (got == 0) {
+    /* A port that a suspend closed wakes poll(), but may be open again now. */
+    fcntl(port_fd, F_SETFL, O_NONBLOCK);
+    got = read(port_fd, &header, sizeof(header));
+    fcntl(port_fd, F_SETFL, 0);
+    if (got <= 0) {
         port_recover();
         return header;
     }
-    got = got < 0 ? 0 : got;
     receive((char *)&header + got, sizeof(header) - got);
     if (header.length > FRAME_MAX) {
         fail("the host sent an oversized frame");

@@ -226,6 +226,11 @@ like 'shell says what it turned on' "$err" 'traffic.cpu=on.*Try:'
 try pmulab shell imx8mp <<<'echo $((6 * 7)); exit 3'
 is 'shell reads a script from a pipe' "$status:$out" 3:42
 
+# Each suspend closes the port to the host, and races init to open it again.
+try pmulab run xeon-icx --timeout 120 -- sh -c \
+    'for i in $(seq 60); do suspend-resume; usleep $((i * 7)); done; echo $i'
+is 'output and status outlast many suspends' "$status:$out" 0:60
+
 line=$(pmulab qemu imx8mp --share "$share")
 mkfifo keys
 exec 7<>keys

@@ -5,6 +5,7 @@
  */
 
 #include <inttypes.h>
+#include <math.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -18,8 +19,9 @@
 #define CLOCK_PERCENT 5
 /* It is also halted for a moment whenever the PMU is reprogrammed. */
 #define CLOCK_SLACK_NS (2 * MS)
-/* Long enough for two digits of its rate. */
+/* Its rate is timed for this long, and is the nominal one within this share. */
 #define CLOCK_RATE_NS (150 * MS)
+#define CLOCK_RATE_ERROR 0.005
 
 /* No event counts more for a word than its bytes, or it and a header. */
 #define MOST_PER_WORD 4
@@ -306,6 +308,23 @@ static const char *count_text(uint64_t count, Expected due)
     return text("%" PRIu64 " to %" PRIu64, due.low, due.high);
 }
 
+/*
+ * From one read to the next, since an event's time starts before its counter
+ * does, by as long as the kernel and the driver take.
+ */
+static const char *measure_rate(Counter *counter)
+{
+    double nominal = expect_hertz(&counter->request), rate;
+    Sample gain;
+
+    guest_sleep(CLOCK_RATE_NS);
+    gain = counter_read(counter);
+    rate = 1e9 * gain.count / gain.running;
+    return fabs(rate / nominal - 1) < CLOCK_RATE_ERROR
+               ? text("%.0f a second", nominal)
+               : text("%.1e a second", rate);
+}
+
 void counter_measure(const Request *request, const char *key)
 {
     Counter *counter = counter_open(request, NULL);
@@ -327,7 +346,7 @@ void counter_measure(const Request *request, const char *key)
     due = counter->expected;
     count = counter_verify(counter, key, PRECISION_EXACT);
     if (clock) {
-        fact_count(key, text("%.1e a second", 1e9 * count / counter->running));
+        fact_count(key, measure_rate(counter));
     } else if (expect_knows(request->source)) {
         fact_count(key, count_text(count, due));
     } else {

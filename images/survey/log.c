@@ -138,15 +138,17 @@ static List log_read(void)
 static void report(const char *step, bool judge)
 {
     List records = log_read();
-    bool backtrace = false;
+    bool backtrace = false, warned = false;
 
     for (int i = 0; i < records.length; i++) {
         const char *line = strchr(records.items[i], ';') + 1;
 
-        backtrace |= is_warning(line) || strcasestr(line, "call trace:");
-        if (judge && is_warning(line)) {
-            fact_mishap(text("%s: warning", step), "the kernel warned");
-        }
+        warned |= is_warning(line);
+        backtrace |= warned || strcasestr(line, "call trace:");
+    }
+    /* The heap's layout decides how many of a step's second frees are seen. */
+    if (judge && warned) {
+        fact_mishap(text("%s: warning", step), "the kernel warned");
     }
     /* Its registers and offsets never repeat. */
     if (backtrace) {

@@ -43,6 +43,12 @@ review --patch "$top/families/xeon/bugs/uncore-failed-allocation/fix.patch" --bo
     --filter survey/probe
 like "what lies beyond that hang is not its fix's fault" "$status $out" \
     '^0 No regression: [0-9]+ fixed'
+review --patch "$top/tests/slow/harmless/xeon-larger-box.patch" --board xeon-icx --same \
+    --filter survey/probe
+like "the heap's layout changes nothing in the old driver's faults" "$status $out" '^0 No regression'
+review --patch "$top/tests/slow/harmless/xeon-larger-box.patch" --board xeon-spr --same \
+    --thorough --filter survey/interface/debug
+like "a slow kernel changes no clock's rate" "$status $out" '^0 No regression'
 review --patch attrs.patch --board xeon-skx --filter survey/probe
 like "the old driver's crashes hide no new leak" "$status $out" '^1 Regression.*: leak'
 review --patch boxes.patch --board xeon-skx --filter survey/probe

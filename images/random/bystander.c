@@ -120,6 +120,16 @@ void bystander_start_rival(const Step *step)
     start(rival, run_rival);
 }
 
+bool bystander_has_rival(bool (*matches)(const Spec *spec))
+{
+    for (int i = 0; i < nr_rivals; i++) {
+        if (matches(&rivals[i].spec)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void bystander_stop_rivals(void)
 {
     while (nr_rivals) {

@@ -11,6 +11,7 @@
 
 /* Opens, reads and closes @step's event over and over, for a while. */
 void bystander_start_rival(const Step *step);
+bool bystander_has_rival(bool (*matches)(const Spec *spec));
 void bystander_stop_rivals(void);
 
 /* Reads @fd over and over, ever more slowly, until stopped. */

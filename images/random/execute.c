@@ -149,6 +149,34 @@ static void send_traffic(const Traffic *traffic)
     }
 }
 
+static bool is_last_of_socket(int cpu)
+{
+    for (int other = 0; other < machine.nr_cpus; other++) {
+        if (other != cpu && (machine.online & BIT(other)) &&
+            machine.socket[other] == machine.socket[cpu]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool avoids_offline(int cpu)
+{
+    if (!family->is_fatal_offline || verdict_is_strict() ||
+        !is_last_of_socket(cpu)) {
+        return false;
+    }
+    for (int i = 0; i < MAX_EVENTS; i++) {
+        const Event *event = oracle_find(i);
+
+        if (event && event->cpu == cpu &&
+            family->is_fatal_offline(&event->spec)) {
+            return true;
+        }
+    }
+    return bystander_has_rival(family->is_fatal_offline);
+}
+
 static void act_on_cpu(Verb verb, int cpu)
 {
     if (verb == STEP_MOVE) {
@@ -159,7 +187,8 @@ static void act_on_cpu(Verb verb, int cpu)
             bystander_stop_rivals();
         }
         /* The kernel may refuse: the last CPU, or CPU 0 on x86. */
-        if ((machine.online & BIT(cpu)) && machine_set_online(cpu, false)) {
+        if ((machine.online & BIT(cpu)) && !avoids_offline(cpu) &&
+            machine_set_online(cpu, false)) {
             oracle_offline(cpu);
         }
     } else if (!machine_set_online(cpu, true)) {

@@ -89,6 +89,16 @@ exact 'an event opened after a power cut' imx8mp \
 exact 'a suspend beside a disk' kunpeng \
     'suspend; open a hisi_pcie0_core0/rx_mwr_flux,port=1/; traffic write 1MiB --over 50ms'
 
+# offlines PMU: the status, and how often socket 1 went offline under its event.
+offlines() {
+    try pmulab run xeon-spr --deterministic -- sh -c 'random replay >/dev/null
+        echo $? $(dmesg | grep -c "is now offline")' <<<"open a $1/event=1/ cpu=1"$'\noffline 1'
+}
+offlines uncore_imc_0
+is 'a socket stays online while its memory controller counts' "$out" '0 0'
+offlines uncore_iio_1
+is 'but not for another PMU' "$out" '0 1'
+
 replay imx8mp "$open pinned; open b $ddr/write/ group=a; open c $ddr/read/ group=a
     open d $ddr/read/ group=a; traffic read 1MiB --over 25ms"
 is 'a pinned group that found no counter owes no share' "$status" 0

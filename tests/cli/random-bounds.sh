@@ -91,6 +91,7 @@ exact 'a suspend beside a disk' kunpeng \
 
 # offlines PMU: the status, and how often socket 1 went offline under its event.
 offlines() {
+    # shellcheck disable=SC2016 # the guest expands it
     try pmulab run xeon-spr --deterministic -- sh -c 'random replay >/dev/null
         echo $? $(dmesg | grep -c "is now offline")' <<<"open a $1/event=1/ cpu=1"$'\noffline 1'
 }

@@ -11,9 +11,6 @@
 
 #define CHANNELS 2
 #define TOR_INSERTS 0x35
-#define FIXED 0xff
-/* A umask. */
-#define FIRST_FREE_RUNNING 0x10
 #define CHA_HERTZ 2000000000
 #define IMC_HERTZ 1200000000
 
@@ -162,7 +159,7 @@ void uncore_draw_event(Dice *dice, Spec *spec)
     if (dice_percent(dice, 10)) {
         bool fixed = is_imc(spec->pmu) && dice_percent(dice, 50);
 
-        spec_set(spec, TERM_EVENT, fixed ? FIXED : clock_event());
+        spec_set(spec, TERM_EVENT, fixed ? FIXED_CODE : clock_event());
     } else if (!is_cha(spec->pmu)) {
         spec->config[0] = memory_code(spec->pmu, dice_percent(dice, 50));
         spec->config[0] += schedulers() > 1 && dice_percent(dice, 50);
@@ -176,17 +173,20 @@ void uncore_draw_event(Dice *dice, Spec *spec)
 
 static bool is_fixed(const Spec *spec)
 {
-    return is_imc(spec->pmu) && spec->config[0] == FIXED;
+    return is_imc(spec->pmu) && spec->config[0] == FIXED_CODE;
 }
 
 /* Between the fixed counter's code and the free-running ones, any will do. */
+bool uncore_is_special(const Spec *spec)
+{
+    return spec->config[0] == FIXED_CODE ||
+           (spec_get(spec, TERM_EVENT) == FIXED_CODE &&
+            spec_get(spec, UMASK) >= FREE_CLOCK);
+}
+
 bool uncore_valid(const Spec *spec)
 {
-    if (spec->config[0] == FIXED) {
-        return is_fixed(spec);
-    }
-    return spec_get(spec, TERM_EVENT) != FIXED ||
-           spec_get(spec, UMASK) < FIRST_FREE_RUNNING;
+    return !uncore_is_special(spec) || is_fixed(spec);
 }
 
 /* A Skylake CHA has one filter for its four counters. */

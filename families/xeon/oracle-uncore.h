@@ -17,6 +17,14 @@
 #define SAPPHIRE_RAPIDS 0x8f
 #define GRANITE_RAPIDS 0xad
 
+/* The event code of the counters that count one thing only. */
+#define FIXED_CODE 0xff
+/* The lowest umask that names a free-running one. It is the clock's. */
+#define FREE_CLOCK 0x10
+
+/* Whether @spec, on any PMU, asks for a fixed or a free-running counter. */
+bool uncore_is_special(const Spec *spec);
+
 /* Call this first, with the CPU's model number. */
 void uncore_probe(unsigned model);
 

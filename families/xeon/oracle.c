@@ -40,7 +40,6 @@ enum {
     CPU_REQUESTS = 0xc1,
     /* Not modelled, but bound to counters 2 and 3. */
     BUFFER_OCCUPANCY = 0xd5,
-    FREE_RUNNING = 0xff,
 };
 
 enum {
@@ -49,11 +48,8 @@ enum {
     UMASK_ANSWER = 0x80
 };
 
-/* The umasks of the free-running clock, and of port 0's inbound bandwidth. */
-enum {
-    FREE_CLOCK = 0x10,
-    FREE_IN = 0x20
-};
+/* The umask of port 0's free-running counter of inbound bandwidth. */
+#define FREE_IN 0x20
 
 typedef struct Variant {
     const char *name;
@@ -277,7 +273,7 @@ static void draw_free_running(Dice *dice, int part, Spec *spec)
     if (dice_percent(dice, 20)) {
         part = dice_below(dice, variant->parts);
     }
-    spec_set(spec, TERM_EVENT, FREE_RUNNING);
+    spec_set(spec, TERM_EVENT, FIXED_CODE);
     spec_set(spec, UMASK,
              dice_percent(dice, 15) ? FREE_CLOCK
              : out                  ? variant->free_out + part
@@ -354,11 +350,11 @@ static void draw_invalid(Dice *dice, Spec *spec)
     static const uint8_t absent[] = { 0x00, 0x11, 0x28, 0x38, 0x40 };
 
     if (uncore_owns(spec->pmu)) {
-        spec->config[0] = FREE_IN << 8 | FREE_RUNNING;
+        spec->config[0] = FREE_IN << 8 | FIXED_CODE;
     } else if (is_free_running(spec->pmu) && dice_percent(dice, 40)) {
         draw_selection(dice, spec);
     } else {
-        spec->config[0] = FREE_RUNNING;
+        spec->config[0] = FIXED_CODE;
         spec_set(spec, UMASK,
                  is_free_running(spec->pmu) || dice_percent(dice, 50)
                      ? dice_pick(dice, absent)
@@ -389,9 +385,7 @@ static bool valid(const Spec *spec)
     if (uncore_owns(spec->pmu)) {
         return uncore_valid(spec);
     }
-    /* Below FREE_CLOCK only the bare code is special: a fixed counter's. */
-    if (spec_get(spec, TERM_EVENT) != FREE_RUNNING ||
-        (umask < FREE_CLOCK && spec->config[0] != FREE_RUNNING)) {
+    if (!uncore_is_special(spec)) {
         return !is_free_running(spec->pmu);
     }
     return is_free_running(spec->pmu) &&

@@ -150,6 +150,18 @@ skip_before_linux() {
     fi
 }
 
+find_leaks() {
+    local detector=/sys/kernel/debug/kmemleak
+
+    # An object is reported once it is five seconds old and two scans have missed it.
+    sleep 6
+    if ! { echo scan >"$detector" && echo scan >"$detector"; }; then
+        skip 'needs a kernel with kmemleak, booted with kmemleak=on'
+    fi
+    # shellcheck disable=SC2034 # for the scenario
+    mapfile -t leaks < <(sed -n 's/^unreferenced object .*(size \(.*\)):$/\1/p' "$detector")
+}
+
 plot() {
     _usage $(($# == 4)) 'plot SERIES SECONDS PERF_VALUE LEDGER_VALUE'
     _record note "plot: $2 $3 $4 $1"

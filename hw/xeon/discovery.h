@@ -10,7 +10,13 @@
 #include "hw/pmulab/xeon/function.h"
 #include "hw/pmulab/xeon/topology.h"
 
-/* Creates the function that has it. It lists the stacks with a bit in @stacks.
+/* The error names a property of socket number @socket. */
+bool xeon_discovery_check(const XeonTableOptions *options, unsigned socket,
+                          Error **errp);
+
+/*
+ * Creates the function that has it, from @options that passed that check. It
+ * lists the stacks with a bit in @stacks.
  */
 XeonFunction *xeon_discovery_create(const XeonOwner *owner, PCIBus *bus,
                                     const XeonVariant *variant, uint32_t stacks,

@@ -576,6 +576,10 @@ static const Property xeon_socket_properties[] = {
     DEFINE_PROP_UINT8("table-bar", XeonSocket, table.bar, 0),
     DEFINE_PROP_BOOL("table-high", XeonSocket, table.high, false),
     DEFINE_PROP_BOOL("table-valid", XeonSocket, table.valid, true),
+    DEFINE_PROP_BOOL("table-telemetry", XeonSocket, table.telemetry, false),
+    DEFINE_PROP_UINT8("table-stride", XeonSocket, table.stride,
+                      XEON_TABLE_STRIDE_DEFAULT),
+    DEFINE_PROP_STRING("table-extra", XeonSocket, table.extra),
 };
 
 static void xeon_iio_class_set_props(DeviceClass *dc)

@@ -10,6 +10,7 @@
 #include "hw/pci/pci_bus.h"
 #include "hw/pci/pci_device.h"
 #include "hw/pci/pci_host.h"
+#include "hw/pmulab/xeon/discovery.h"
 #include "hw/pmulab/xeon/functions.h"
 #include "hw/pmulab/xeon/topology.h"
 #include "hw/qdev-properties.h"
@@ -114,13 +115,13 @@ static bool xeon_check_socket(const XeonTopology *topology,
         { "table-bar", socket->table.bar, variant->discovery },
         { "table-high", socket->table.high, variant->discovery },
         { "table-valid", !socket->table.valid, variant->discovery },
+        { "table-telemetry", socket->table.telemetry, variant->discovery },
+        { "table-stride", socket->table.stride != XEON_TABLE_STRIDE_DEFAULT,
+          variant->discovery },
+        { "table-extra", socket->table.extra, variant->discovery },
     };
-    /* A BAR of 64 bits takes the next one too. */
-    unsigned last_bar = PCI_ROM_SLOT - 1 - socket->table.high;
 
-    if (socket->table.bar > last_bar) {
-        error_setg(errp, "property 'socket%u-table-bar' must be 0 to %u", s,
-                   last_bar);
+    if (!xeon_discovery_check(&socket->table, s, errp)) {
         return false;
     }
     for (size_t i = 0; i < ARRAY_SIZE(properties); i++) {

@@ -11,12 +11,17 @@
 #include "hw/pmulab/xeon/variant.h"
 
 #define XEON_NODE_ID_DEFAULT UINT8_MAX
+#define XEON_TABLE_STRIDE_DEFAULT 4
 
 /* How a socket offers its discovery table. */
 typedef struct XeonTableOptions {
     uint8_t bar;
     bool high;
     bool valid;
+    bool telemetry;
+    /* In words, from entry to entry. */
+    uint8_t stride;
+    char *extra;
 } XeonTableOptions;
 
 /* Each die of a package that has several is a socket of its own here. */

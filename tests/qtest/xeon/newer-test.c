@@ -118,14 +118,19 @@ static void test_global_freeze(void)
     stop_machine();
 }
 
+static void map_table(int bus, uint32_t table)
+{
+    qtest_writel(qts, config(bus, DISCOVERY_SLOT, PCI_BASE_ADDRESS_0), table);
+    qtest_writew(qts, config(bus, DISCOVERY_SLOT, PCI_COMMAND),
+                 PCI_COMMAND_MEMORY);
+}
+
 /* A bit for each stack in the table of the function on @bus. */
 static unsigned listed_stacks(int bus, uint32_t table, uint32_t first_box)
 {
     unsigned units, stacks = 0;
 
-    qtest_writel(qts, config(bus, DISCOVERY_SLOT, PCI_BASE_ADDRESS_0), table);
-    qtest_writew(qts, config(bus, DISCOVERY_SLOT, PCI_COMMAND),
-                 PCI_COMMAND_MEMORY);
+    map_table(bus, table);
     g_assert_cmphex(qtest_readq(qts, table + 8), ==, GLOBAL_CTL);
     units = extract64(qtest_readq(qts, table), 16, 10);
     for (uint64_t entry = table + 32; units--; entry += 32) {
@@ -152,6 +157,37 @@ static void test_discovery(void)
     stop_machine();
 }
 
+static void test_irregular_table(void)
+{
+    const unsigned step = 5 * 8;
+    uint64_t last;
+
+    start_machine("gnr,socket0-table-telemetry=on,socket0-table-stride=5,"
+                  "socket0-table-extra='1:2:3; 0xa:B:ffffffffffffffff;'");
+
+    /* Telemetry's capability leads to the table's. */
+    g_assert_cmphex(qtest_readl(qts, config(0x59, DISCOVERY_SLOT, 0x100)), ==,
+                    0x11010023);
+    g_assert_cmphex(qtest_readw(qts, config(0x59, DISCOVERY_SLOT, 0x108)), ==,
+                    2);
+    g_assert_cmphex(qtest_readw(qts, config(0x59, DISCOVERY_SLOT, 0x118)), ==,
+                    1);
+
+    /* Stack 2 has the third entry after the global one. */
+    map_table(0x59, TABLE);
+    g_assert_cmpuint(qtest_readb(qts, TABLE + 1), ==, 5);
+    g_assert_cmphex(qtest_readq(qts, TABLE + 3 * step + 8), ==, BOX(2));
+
+    /* The extra entries come last, in their order. */
+    last = TABLE + extract64(qtest_readq(qts, TABLE), 16, 10) * step;
+    g_assert_cmphex(qtest_readq(qts, last - step + 16), ==, 3);
+    g_assert_cmphex(qtest_readq(qts, last), ==, 0xa);
+    g_assert_cmphex(qtest_readq(qts, last + 8), ==, 0xb);
+    g_assert_cmphex(qtest_readq(qts, last + 16), ==, UINT64_MAX);
+    g_assert_cmphex(qtest_readq(qts, last + 24), ==, 0);
+    stop_machine();
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -160,5 +196,6 @@ int main(int argc, char **argv)
     qtest_add_func("/xeon-iio/gnr/choices", test_choices);
     qtest_add_func("/xeon-iio/gnr/global-freeze", test_global_freeze);
     qtest_add_func("/xeon-iio/gnr/discovery", test_discovery);
+    qtest_add_func("/xeon-iio/gnr/irregular-table", test_irregular_table);
     return g_test_run();
 }

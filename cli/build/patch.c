@@ -165,21 +165,16 @@ char *patched_file(const Patched *patched, const char *path)
                : NULL;
 }
 
+/* @formats are options that make diff print only the numbers of lines. */
 static GArray *find_lines(const Patched *patched, const char *path,
-                          GError **error)
+                          const char *formats, GError **error)
 {
     g_autofree char *before = g_build_filename("a", path, NULL);
     g_autofree char *after = g_build_filename("b", path, NULL);
     /* diff's status 1 only says that the files differ. */
-    const char *argv[] = {
-        "sh",
-        "-c",
-        "diff -N --unchanged-line-format= --old-line-format= "
-        "--new-line-format='%dn ' -- \"$0\" \"$1\"; [ $? -lt 2 ]",
-        before,
-        after,
-        NULL,
-    };
+    g_autofree char *script = g_strconcat(
+        "diff -N ", formats, " -- \"$0\" \"$1\"; [ $? -lt 2 ]", NULL);
+    const char *argv[] = { "sh", "-c", script, before, after, NULL };
     g_autoptr(GBytes) output =
         child_output(patched->stage->path, argv, NULL, error);
     g_autoptr(GPtrArray) words = NULL;
@@ -200,12 +195,30 @@ static GArray *find_lines(const Patched *patched, const char *path,
     return lines;
 }
 
-GArray *patched_lines(const Patched *patched, const char *path, GError **error)
+static GArray *recall_lines(const Patched *patched, const char *path,
+                            const char *formats, GError **error)
 {
-    GArray *lines = g_hash_table_lookup(patched->lines, path);
+    g_autofree char *key = g_strconcat(formats, path, NULL);
+    GArray *lines = g_hash_table_lookup(patched->lines, key);
 
-    if (!lines && (lines = find_lines(patched, path, error))) {
-        g_hash_table_insert(patched->lines, g_strdup(path), lines);
+    if (!lines && (lines = find_lines(patched, path, formats, error))) {
+        g_hash_table_insert(patched->lines, g_steal_pointer(&key), lines);
     }
     return lines ? g_array_ref(lines) : NULL;
+}
+
+GArray *patched_lines(const Patched *patched, const char *path, GError **error)
+{
+    return recall_lines(patched, path,
+                        "--unchanged-line-format= --old-line-format= "
+                        "--new-line-format='%dn '",
+                        error);
+}
+
+GArray *patched_gaps(const Patched *patched, const char *path, GError **error)
+{
+    return recall_lines(patched, path,
+                        "--unchanged-group-format= --changed-group-format= "
+                        "--new-group-format= --old-group-format='%dE '",
+                        error);
 }

@@ -17,7 +17,7 @@ typedef struct Patched {
     GPtrArray *subjects;
     /* The changed files before and after, in a/ and b/, if they exist. */
     LockedFolder *stage;
-    /* What patched_lines() has found, by path. */
+    /* What patched_lines() and patched_gaps() have found. */
     GHashTable *lines;
 } Patched;
 
@@ -34,5 +34,7 @@ char *patched_file(const Patched *patched, const char *path);
 
 /* The numbers of the lines of the patched @path that are new, as guint. */
 GArray *patched_lines(const Patched *patched, const char *path, GError **error);
+/* Those after which it has only lost lines. */
+GArray *patched_gaps(const Patched *patched, const char *path, GError **error);
 
 #endif

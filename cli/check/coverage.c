@@ -24,11 +24,6 @@ struct Coverage {
     GTree *files;
 };
 
-typedef struct Tally {
-    guint lines;
-    guint ran;
-} Tally;
-
 static int compare_paths(const void *a, const void *b, void *unused)
 {
     return strcmp(a, b);
@@ -194,21 +189,12 @@ gboolean coverage_has(const Coverage *coverage, const char *path)
     return g_tree_lookup(coverage->files, path) != NULL;
 }
 
-gboolean coverage_missed(const Coverage *coverage, const char *path,
-                         guint number)
-{
-    GArray *lines = g_tree_lookup(coverage->files, path);
-
-    return lines && number < lines->len &&
-           g_array_index(lines, Line, number).is_code &&
-           !g_array_index(lines, Line, number).count;
-}
-
-static Tally tally(GArray *lines, gboolean focus_only)
+static Tally tally_range(GArray *lines, guint first, guint last,
+                         gboolean focus_only)
 {
     Tally total = { 0 };
 
-    for (guint i = 0; i < lines->len; i++) {
+    for (guint i = first; lines && i < lines->len && i <= last; i++) {
         const Line *line = &g_array_index(lines, Line, i);
 
         if (line->is_code && (line->in_focus || !focus_only)) {
@@ -217,6 +203,26 @@ static Tally tally(GArray *lines, gboolean focus_only)
         }
     }
     return total;
+}
+
+static Tally tally(GArray *lines, gboolean focus_only)
+{
+    return tally_range(lines, 0, lines->len, focus_only);
+}
+
+Tally coverage_tally(const Coverage *coverage, const char *path, guint first,
+                     guint last)
+{
+    return tally_range(g_tree_lookup(coverage->files, path), first, last,
+                       FALSE);
+}
+
+gboolean coverage_missed(const Coverage *coverage, const char *path,
+                         guint number)
+{
+    Tally total = coverage_tally(coverage, path, number, number);
+
+    return total.ran < total.lines;
 }
 
 static void add_tally(GString *text, Tally total, const char *path,

@@ -11,6 +11,12 @@
 
 typedef struct Coverage Coverage;
 
+/* Some lines of code, and how many of those ran. */
+typedef struct Tally {
+    guint lines;
+    guint ran;
+} Tally;
+
 Coverage *coverage_new(void);
 void coverage_free(Coverage *coverage);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Coverage, coverage_free)
@@ -24,6 +30,10 @@ gboolean coverage_has(const Coverage *coverage, const char *path);
 /* Whether that line is code which never ran. */
 gboolean coverage_missed(const Coverage *coverage, const char *path,
                          guint number);
+
+/* Of the lines from @first to @last. */
+Tally coverage_tally(const Coverage *coverage, const char *path, guint first,
+                     guint last);
 
 /* A summary, and the lines that @patched changed and nothing ran. */
 char *coverage_summarize(const Coverage *coverage, const Patched *patched,

@@ -8,6 +8,7 @@
 
 #include "cli/base/pool.h"
 #include "cli/check/failure.h"
+#include "cli/review/idle.h"
 #include "cli/review/memo.h"
 
 /* Each takes ten seconds or more, and the next tells nothing new. */
@@ -26,6 +27,8 @@ typedef struct Runner {
     Coverage *coverage;
     /* Each Kernel and Perf whose lines are in it. */
     GHashTable *builds;
+    /* For each Driver among those, its outlines. */
+    GHashTable *drivers;
     gboolean all_ran;
     int hangs;
     guint not_run;
@@ -80,6 +83,15 @@ static gboolean run_experiment(void *item, void *data)
              review_objects(runner->review, experiment_effect(experiment)));
 }
 
+static void add_outlines(Runner *runner, const Kernel *kernel)
+{
+    if (kernel->driver_build &&
+        !g_hash_table_contains(runner->drivers, kernel->driver)) {
+        g_hash_table_insert(runner->drivers, (void *)kernel->driver,
+                            idle_read_driver(kernel));
+    }
+}
+
 /* Once every changed line has run, only another build can tell more. */
 static gboolean add_coverage(Runner *runner, const Trial *trial, GError **error)
 {
@@ -98,7 +110,9 @@ static gboolean add_coverage(Runner *runner, const Trial *trial, GError **error)
     if (!coverage_add(runner->coverage, trial->bench, trial->outcome, error)) {
         return FALSE;
     }
-    unrun = unrun_find(review->change->patched, runner->coverage, error);
+    add_outlines(runner, trial->bench->kernel);
+    unrun = unrun_find(review->change->patched, runner->coverage,
+                       runner->drivers, error);
     runner->all_ran = unrun && !unrun->lines->len;
     return unrun != NULL;
 }
@@ -182,10 +196,12 @@ static gboolean check_judged(const Review *review, GError **error)
     return TRUE;
 }
 
-static gboolean find_unrun(Review *review, const Coverage *coverage,
-                           GError **error)
+static gboolean find_unrun(const Runner *runner, GError **error)
 {
-    review->unrun = unrun_find(review->change->patched, coverage, error);
+    Review *review = runner->review;
+
+    review->unrun = unrun_find(review->change->patched, runner->coverage,
+                               runner->drivers, error);
     if (review->unrun && review->unrun->unmeasured->len) {
         g_autofree char *names = strings_join(review->unrun->unmeasured, ", ");
 
@@ -198,9 +214,12 @@ static void run_experiments(Review *review)
 {
     g_autoptr(Coverage) coverage = coverage_new();
     g_autoptr(GHashTable) builds = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) drivers = g_hash_table_new_full(
+        NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     Runner runner = { .review = review,
                       .coverage = coverage,
                       .builds = builds,
+                      .drivers = drivers,
                       .began = g_get_monotonic_time() };
     const Pool pool = { review->options->jobs, run_experiment,
                         report_experiment, &runner };
@@ -233,7 +252,7 @@ static void run_experiments(Review *review)
             return;
         }
     }
-    find_unrun(review, coverage, error);
+    find_unrun(&runner, error);
 }
 
 Review *review_run(const ReviewOptions *options)

@@ -24,9 +24,12 @@ typedef struct Unrun {
     GPtrArray *unmeasured;
 } Unrun;
 
-/* @patched must outlast it. */
+/*
+ * @drivers has the result of idle_read_driver() for each Driver in @coverage.
+ * @patched must outlast the result.
+ */
 Unrun *unrun_find(const Patched *patched, const Coverage *coverage,
-                  GError **error);
+                  GHashTable *drivers, GError **error);
 void unrun_free(Unrun *unrun);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Unrun, unrun_free)
 

@@ -21,9 +21,9 @@ static char *name_of(const char *path)
     return name;
 }
 
-GPtrArray *board_names(void)
+static GPtrArray *names_in(const char *folder)
 {
-    g_autoptr(GPtrArray) paths = families_files("boards", SUFFIX);
+    g_autoptr(GPtrArray) paths = families_files(folder, SUFFIX);
     GPtrArray *names = strings_new();
 
     for (guint i = 0; i < paths->len; i++) {
@@ -31,6 +31,16 @@ GPtrArray *board_names(void)
     }
     strings_sort(names);
     return names;
+}
+
+GPtrArray *board_names(void)
+{
+    return names_in("boards");
+}
+
+GPtrArray *board_irregular_names(void)
+{
+    return names_in("scenarios");
 }
 
 /* A board that only a scenario needs lies beside it, and is not listed. */

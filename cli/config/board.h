@@ -38,6 +38,8 @@ typedef struct Board {
 
 /* The names of the boards that pmulab offers. */
 GPtrArray *board_names(void);
+/* Those of the boards that lie beside the scenarios, and are not on offer. */
+GPtrArray *board_irregular_names(void);
 
 /* Whether @name is one of those, or one of the test suite's. */
 gboolean board_is_shipped(const char *name);

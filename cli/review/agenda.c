@@ -114,6 +114,25 @@ static void add_survey(Planner *planner, const Facts *sections, gboolean debug)
     }
 }
 
+/* They run the code that reads a machine's description, as no other does. */
+static gboolean add_irregular_boards(Planner *planner, const Facts *sections,
+                                     GError **error)
+{
+    g_autoptr(GPtrArray) targets = targets_irregular(planner->change, error);
+
+    for (guint i = 0; targets && i < sections->list->len; i++) {
+        const Fact *section = sections->list->pdata[i];
+        g_autoptr(GPtrArray) flags = board_split_words(section->value, NULL);
+
+        for (guint j = 0; j < targets->len; j++) {
+            if (strings_contain(flags, "irregular")) {
+                add_section(planner, section, targets->pdata[j], FALSE);
+            }
+        }
+    }
+    return targets != NULL;
+}
+
 /* Its counts are those of the plain perf, so only its reports are compared. */
 static void add_sanitized(Planner *planner, const Facts *sections)
 {
@@ -281,13 +300,17 @@ static gboolean add_experiments(Planner *planner, GError **error)
     if (!add_scenarios(planner, error)) {
         return FALSE;
     }
-    if (planner->options->thorough) {
-        add_survey(planner, sections, TRUE);
-        add_sanitized(planner, sections);
-        add_long_random(planner);
-    } else {
+    if (!planner->options->thorough) {
         note_what_waits(planner);
+        return TRUE;
     }
+    if (!planner->options->boards &&
+        !add_irregular_boards(planner, sections, error)) {
+        return FALSE;
+    }
+    add_survey(planner, sections, TRUE);
+    add_sanitized(planner, sections);
+    add_long_random(planner);
     return TRUE;
 }
 

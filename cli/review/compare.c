@@ -45,12 +45,19 @@ static guint count_shared(const Facts *ours, const Facts *theirs)
     return 0;
 }
 
+/* Positive if the changed code came further past the shared facts. */
+static int compare_progress(const Pair *pair)
+{
+    guint64 before = pair->before->progress - pair->shared_before;
+    guint64 after = pair->after->progress - pair->shared_after;
+
+    return (after > before) - (after < before);
+}
+
 /* Whether the changed code ran into work that the old code never reached. */
 static gboolean came_further(const Pair *pair)
 {
-    return pair->before->extent == EXTENT_PART &&
-           pair->after->progress - pair->shared_after >
-               pair->before->progress - pair->shared_before;
+    return pair->before->extent == EXTENT_PART && compare_progress(pair) > 0;
 }
 
 static Effect judge_changed(const Pair *pair, const Delta *delta)
@@ -127,9 +134,7 @@ static Effect judge_extent(const Pair *pair)
     if (before != after) {
         return EFFECT_REGRESSION;
     }
-    if (after == EXTENT_NONE ||
-        pair->after->progress - pair->shared_after ==
-            pair->before->progress - pair->shared_before) {
+    if (after == EXTENT_NONE || compare_progress(pair) == 0) {
         return NO_EFFECT;
     }
     return came_further(pair) ? EFFECT_DIFFERENCE : EFFECT_REGRESSION;

@@ -67,36 +67,57 @@ static int main_first(const void *a, const void *b)
     return (*(Target *const *)b)->is_main - (*(Target *const *)a)->is_main;
 }
 
+/* The names of those out of reach go to @unreached, unless that is NULL. */
+static GPtrArray *find_reached(const Change *change, GPtrArray *boards,
+                               GPtrArray *unreached, GError **error)
+{
+    g_autoptr(GPtrArray) targets = g_ptr_array_new_with_free_func(target_free);
+
+    for (guint i = 0; i < boards->len; i++) {
+        const char *board = boards->pdata[i];
+        Target target = { .family = targets_family(board, error) };
+
+        if (!target.family) {
+            return NULL;
+        }
+        target.reach = reach_of_paths(change->patched->paths, target.family);
+        if (target.reach) {
+            target.board = g_strdup(board);
+            g_ptr_array_add(targets, g_memdup2(&target, sizeof(target)));
+        } else if (unreached) {
+            strings_add(unreached, "%s", board);
+        }
+    }
+    return g_steal_pointer(&targets);
+}
+
 GPtrArray *targets_choose(const Change *change, const ReviewOptions *options,
                           GPtrArray *scenarios, GPtrArray *unreached,
                           GError **error)
 {
-    g_autoptr(GPtrArray) targets = g_ptr_array_new_with_free_func(target_free);
     g_autoptr(GPtrArray) boards =
         options->boards ? strings_new() : board_names();
+    GPtrArray *targets;
 
     for (char **board = options->boards; board && *board; board++) {
         if (!strings_contain(boards, *board)) {
             strings_add(boards, "%s", *board);
         }
     }
-    for (guint i = 0; i < boards->len; i++) {
-        Target target = { .family = targets_family(boards->pdata[i], error) };
-
-        if (!target.family) {
-            return NULL;
-        }
-        target.reach = reach_of_paths(change->patched->paths, target.family);
-        target.board = g_strdup(boards->pdata[i]);
-        if (target.reach) {
-            g_ptr_array_add(targets, g_memdup2(&target, sizeof(target)));
-        } else {
-            g_ptr_array_add(unreached, target.board);
-        }
+    targets = find_reached(change, boards, unreached, error);
+    if (!targets) {
+        return NULL;
     }
     for (guint i = 0; i < families()->len; i++) {
         mark_main(targets, families()->pdata[i], scenarios);
     }
     g_ptr_array_sort(targets, main_first);
-    return g_steal_pointer(&targets);
+    return targets;
+}
+
+GPtrArray *targets_irregular(const Change *change, GError **error)
+{
+    g_autoptr(GPtrArray) boards = board_irregular_names();
+
+    return find_reached(change, boards, NULL, error);
 }

@@ -27,6 +27,9 @@ GPtrArray *targets_choose(const Change *change, const ReviewOptions *options,
                           GPtrArray *scenarios, GPtrArray *unreached,
                           GError **error);
 
+/* Each Target among the boards that are only there for scenarios. */
+GPtrArray *targets_irregular(const Change *change, GError **error);
+
 /* The family whose driver a board needs. It is an error if there is none. */
 const Family *targets_family(const char *board, GError **error);
 

@@ -162,11 +162,12 @@ GPtrArray *kernel_log_reports(const char *log, guint32 taint)
 
 char *kernel_report_kind(const KernelReport *report)
 {
-    /* The time, then a warning's place, then CPUs, processes and addresses. */
+    /* The time, a warning's place, the taint, and then every number. */
     return g_strstrip(
         text_erase(report->headline,
-                   "^(\\[[^]]*\\] ?)+| CPU: .*| in \\S+\\+0x.*|[ "
-                   ":]?\\b(0x[0-9a-f]+|[0-9a-f]*\\d[0-9a-f]*|f{8,})\\b"));
+                   "^(\\[[^]]*\\] ?)+| CPU: .*| in \\S+\\+0x.*|"
+                   " \\((Not t|T)ainted[^)]*\\)|"
+                   "[ :]?\\b(0x[0-9a-f]+|[0-9a-f]*\\d[0-9a-f]*|f{8,})\\b"));
 }
 
 char *kernel_log_init_error(const char *log)

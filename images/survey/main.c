@@ -32,6 +32,13 @@
     "plain-set='kernel.cmdline=kmemleak=on slub_debug=F,kmalloc-*' " \
     "debug-set=kernel.cmdline=kasan_multi_shot"
 
+/*
+ * Guard bytes after each object and poison in freed ones show an overrun or a
+ * use after free, with no debug kernel. Only with U, which records its users,
+ * does the guard start at the size that was asked for.
+ */
+#define HEAP_GUARDS "plain-set=kernel.cmdline=slub_debug=FZPU,kmalloc-*"
+
 typedef struct Section {
     const char *name;
     /* The words that tell the host when and how to run it. */
@@ -44,17 +51,20 @@ typedef struct Section {
 /* The cheapest and most telling come first. */
 static const Section sections[] = {
     { "interface",
-      "",
+      "irregular",
       false,
       { survey_sysfs, survey_module, survey_named_events, survey_requests,
         survey_other_pmus } },
     { "registers",
-      "trace",
+      "trace irregular",
       true,
       { survey_reload, survey_programming, survey_sharing, survey_turns,
         survey_overflow, survey_unbind, survey_parameters,
         survey_stale_registers } },
-    { "hotplug", "trace set=board.cpus=4", true, { survey_hotplug } },
+    { "hotplug",
+      "trace set=board.cpus=4 " HEAP_GUARDS,
+      true,
+      { survey_hotplug } },
     { "misbehaviour",
       "trace",
       true,
@@ -115,6 +125,9 @@ static void section_run(const Section *section)
             fflush(stdout);
         }
     }
+    log_report("at the end");
+    claim_reports();
+    puts("end");
 }
 
 int main(int argc, char **argv)
@@ -136,9 +149,6 @@ int main(int argc, char **argv)
     for (int i = 0; i < LENGTH(sections); i++) {
         if (!strcmp(argv[2], sections[i].name)) {
             section_run(&sections[i]);
-            log_report("at the end");
-            claim_reports();
-            puts("end");
             return 0;
         }
     }

@@ -23,7 +23,7 @@
 #define PCIE_WAIT_NS (150000 * MS)
 #define DDR_WAIT_NS (15300 * MS)
 
-#define CROWD 10
+#define MANY_EVENTS 10
 
 static Burst slow_packet(Burst burst)
 {
@@ -150,7 +150,7 @@ void survey_overflow(void)
 
     for (Subject *subject = subjects; subject; subject = subject->next) {
         survey_flood(subject, 1);
-        survey_flood(subject, CROWD);
+        survey_flood(subject, MANY_EVENTS);
     }
 
     survey_wait("a long wait", subject_fill);

@@ -278,11 +278,14 @@ static int count_calls(const List *names)
     Module module = gate_module(driver_module(), names, 0, GATE_NO_CALL);
     int error = driver_load_from(&module, "");
     int calls = gate_calls(driver_name());
+    const char *problem = NULL;
 
-    fact_check("the driver's calls can be failed", error ? guest_outcome(error)
-                                                   : calls < 0
-                                                       ? "sysfs has no notes"
-                                                       : NULL);
+    if (error) {
+        problem = guest_outcome(error);
+    } else if (calls < 0) {
+        problem = "sysfs has no notes";
+    }
+    fact_check("the driver's calls can be failed", problem);
     driver_unload();
     log_skip();
     free(module.bytes);

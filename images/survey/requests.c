@@ -6,11 +6,11 @@
  * Every leader here is disabled, so that nothing reaches the hardware.
  */
 
-#include <inttypes.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "images/survey/constraints.h"
 #include "images/survey/counter.h"
 #include "images/survey/fact.h"
 #include "images/survey/log.h"
@@ -18,8 +18,6 @@
 #include "images/survey/sections.h"
 #include "images/survey/subject.h"
 
-/* More than any PMU has counters. */
-#define MAX_GROUP 12
 /* Enough to run off the end of whatever holds a group's events. */
 #define SWOLLEN_GROUP 64
 /* Every value is tried in a filter that is no wider than this. */
@@ -165,9 +163,9 @@ static Request on_other_pmu(Request request)
 typedef struct Group {
     const char *name;
     /* The leader is the first, and it may be another PMU's. */
-    int fds[MAX_GROUP + 2];
+    int fds[CROWD + 2];
     int nr_fds;
-    Request requests[MAX_GROUP + 1];
+    Request requests[CROWD + 1];
     int nr_requests;
     /*
      * The driver refused a member that fits. What follows would describe
@@ -267,8 +265,7 @@ static void survey_uniform_group(const Subject *subject)
     const Request *request = &subject->samples[0];
     Group group = { .name = text("%s: copies", request->source->kind) };
 
-    while (group.nr_requests < MAX_GROUP &&
-           group_offer(&group, request, true)) {
+    while (group.nr_requests < CROWD && group_offer(&group, request, true)) {
         continue;
     }
     if (subject->clock.source) {
@@ -319,52 +316,6 @@ static void survey_foreign_leaders(const Request *request)
         }
         outcome_of(cycles);
         outcome_of(leader);
-    }
-}
-
-/* A driver may know of limits that the oracle does not, so less is not wrong.
- */
-static void report_largest_group(const char *key, const Request *request,
-                                 int size)
-{
-    Request copies[MAX_GROUP + 1];
-
-    for (int i = 0; i <= size; i++) {
-        copies[i] = *request;
-    }
-    fact_interface(key, text("%d", size));
-    if (size && expect_fit(copies, size, true) == ANSWER_NO) {
-        fact_check(key, "more opened than have a counter");
-    } else if (expect_fit(copies, size + 1, true) == ANSWER_NO) {
-        fact_check(key, NULL);
-    }
-}
-
-/* How many copies of each code fit in a group shows which counters it may use.
- */
-static void survey_constraints(const Request *sample)
-{
-    const Field *field = source_field(sample->source, "event");
-
-    if (!field || field_width(field) > NARROW_CODE) {
-        return;
-    }
-    for (uint64_t code = 0; code <= field_max(field); code++) {
-        Request request = *sample;
-        Group group = { 0 };
-        int fd;
-
-        request_set(&request, field, code);
-        fd = request_open(&request, -1, false);
-        while (fd >= 0 && group.nr_fds < MAX_GROUP) {
-            group.fds[group.nr_fds++] = fd;
-            fd = request_open(&request, group.fds[0], true);
-        }
-        outcome_of(fd);
-        report_largest_group(text("%s: largest group of event=%#" PRIx64,
-                                  sample->source->kind, code),
-                             &request, group.nr_fds);
-        group_close(&group);
     }
 }
 

@@ -13,9 +13,6 @@
 #include "images/survey/sections.h"
 #include "images/survey/subject.h"
 
-/* More than any PMU has counters. */
-#define CROWD 12
-
 /* Turns change on multiples of this since the boot, so after these tests. */
 #define LONG_TURN_MS 40000
 #define TURN_MS 4

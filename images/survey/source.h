@@ -15,6 +15,8 @@
 #define CONFIG_WORDS 3
 /* Every value is tried in a field that names an event, and is no wider. */
 #define NARROW_CODE 8
+/* More than any PMU has counters. */
+#define CROWD 12
 
 /* A file in a PMU's format folder: some bits of config, config1 or config2. */
 typedef struct Field {

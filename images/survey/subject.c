@@ -12,7 +12,6 @@
 
 #define DRAWS 300
 #define MAX_CANDIDATES 1000
-#define MAX_COUNTERS 12
 
 Subject *subjects;
 
@@ -184,12 +183,12 @@ static void subject_choose_samples(Subject *subject, const Request *box)
 /* Whether @clock still fits when the other counters are all taken. */
 static bool has_own_counter(const Subject *subject, const Request *clock)
 {
-    Request crowd[MAX_COUNTERS + 1];
+    Request crowd[CROWD + 1];
     int nr = 0;
 
     do {
         crowd[nr++] = subject->samples[0];
-    } while (nr <= MAX_COUNTERS && expect_fit(crowd, nr, false) == ANSWER_YES);
+    } while (nr <= CROWD && expect_fit(crowd, nr, false) == ANSWER_YES);
     crowd[nr - 1] = *clock;
     return expect_fit(crowd, nr, false) == ANSWER_YES;
 }

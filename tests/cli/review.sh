@@ -28,6 +28,14 @@ change absent "$driver" 's/^\tif (IS_ERR(base))/\tif (!IS_ERR(base))/
     s/return PTR_ERR(base)/return -ENODEV/'
 change second "$driver" '/^cpuhp_instance_err:/a\	if (num == 1)\
 \t\tplatform_set_drvdata(pdev, kzalloc(8, GFP_KERNEL));'
+change overrun "$driver" '/^\tpmu = devm_kzalloc/i\
+\tname = kstrdup(pdev->name, GFP_KERNEL);\
+\tname[strlen(name) + 1] = 0;\
+\tkfree(name);'
+change tables arch/x86/events/intel/uncore_snbep.c \
+    '/define HSWEP_S0_MSR_PMON_CTL0/s/0x721/0x722/
+    /^static struct intel_uncore_type hswep_uncore_ha /,/^}/ { /num_counters/d }
+    /define SKX_IIO_MSR_OFFSET/s/0x20/32/'
 change minus "$driver" 's/if (irq < 0)/if (irq < -1)/'
 change syntax "$driver" 's/^MODULE_LICENSE/oops &/'
 change prose Documentation/admin-guide/perf/imx-ddr.rst '1a More words.'
@@ -106,6 +114,17 @@ like "a leak when only the second PMU's registration fails" "$status $out" \
 review --patch minus.patch "${one[@]}" --filter survey/probe --same
 like 'an error of -1 that is taken for success' "$status $out" \
     '^1 .*finding the interrupt fails'
+
+review --patch overrun.patch "${one[@]}" --filter survey/hotplug
+like 'one byte past an object needs no debug kernel' "$status $out" \
+    '^1 Regression.*BUG kmalloc'
+is 'and is one kind of report, though the first taints the kernel' \
+    "$(found 'sum("BUG kmalloc" in x["what"] for x in r["regressions"])')" 1
+
+review --patch tables.patch --board xeon-skx --filter survey/perf-iostat
+is "another CPU's tables never ran, unlike this one's" \
+    "$status $(found '[x["text"].split()[1] for x in r["never_ran"]]')" \
+    "0 ['HSWEP_S0_MSR_PMON_CTL0', 'was']"
 
 review --patch idle.patch "${one[@]}" --same --filter '^survey/hotplug \('
 is '--filter keeps to what matches' \

@@ -26,11 +26,22 @@ change attrs arch/x86/events/intel/uncore_snbep.c '/^clear_attrs:/,+1 s/kfree(at
 change boxes arch/x86/events/intel/uncore.c '/^cleanup:/,/^}/ s/kfree(box)//'
 change timer arch/x86/events/intel/uncore.c 's/box->n_active++ == 0/box->n_active++ == 1/'
 change crowd arch/x86/events/intel/uncore.c 's/^\t\tif (n >= max_count)/\t\tif (0)/'
+change lone arch/x86/events/intel/uncore.c \
+    '/^void uncore_get_alias_name/,/^}/ s/"uncore_type_%u", type->type_id/"uncore_type_%x", type->type_id/'
+change pair arch/x86/events/intel/uncore_snbep.c \
+    '/skx_uncore_iio_constraints\[\]/,/^}/ s/(0x95, 0xc)/(0x95, 0x3)/'
 change fixed arch/x86/events/intel/uncore.c 's/^\tif (box->pmu->type->fixed_ctl)/\tif (0)/'
 
 review --patch fixed.patch --board xeon-spr --filter survey/interface
 like 'a full group with no room for the fixed counter' "$status $out" \
     '^1 Regression.*event=0xff'
+review --patch lone.patch --thorough --filter 'survey/interface \(xeon-spr'
+is 'a name that only an irregular board has' \
+    "$status $(found '{x["board"] for x in r["experiments"] if x["result"] == "broken"}')" \
+    "1 {'xeon-spr-odd'}"
+review --patch pair.patch --board xeon-skx --filter survey/interface
+like 'an event that counts nothing here, on the wrong two counters' "$status $out" \
+    '^1 Regression.*event=0x95 in the largest group'
 review --patch timer.patch --board xeon-skx --filter survey/registers
 like 'a lone event that wraps unseen' "$status $out" '^1 Regression.*with one event'
 review --patch crowd.patch --board xeon-skx --filter survey/interface

@@ -8,6 +8,7 @@
 
 #include "cli/check/failure.h"
 #include "cli/review/memo.h"
+#include "cli/review/novelty.h"
 #include "cli/review/reach.h"
 #include "cli/vm/guest.h"
 
@@ -67,6 +68,8 @@ void experiment_free(void *data)
     side_clear(&experiment->after);
     g_clear_pointer(&experiment->header, scenario_free);
     g_clear_pointer(&experiment->deltas, g_array_unref);
+    g_clear_pointer(&experiment->command_as_before, g_ptr_array_unref);
+    g_clear_pointer(&experiment->whole, facts_free);
     g_ptr_array_unref(experiment->command);
     g_free(experiment->name);
     g_free(experiment->memo);
@@ -124,12 +127,13 @@ static gboolean ended_by(const Trial *trial, Ending ending)
     return trial->outcome && trial->outcome->ending == ending;
 }
 
-static void run_side(const Experiment *experiment, Side *side)
+static void run_command(const Experiment *experiment, Side *side,
+                        GPtrArray *command)
 {
     Trial *trial = side->trial;
     const Task task = { .bench = trial->bench,
                         .options = &trial->options,
-                        .command = (char **)experiment->command->pdata,
+                        .command = (char **)command->pdata,
                         .unattended = TRUE,
                         .trace = experiment->trace,
                         .coverage = trial->coverage };
@@ -150,6 +154,11 @@ static void run_side(const Experiment *experiment, Side *side)
     if (!ended_by(trial, ENDING_CANCELLED)) {
         experiment->observe(trial, side->facts);
     }
+}
+
+static void run_side(const Experiment *experiment, Side *side)
+{
+    run_command(experiment, side, experiment->command);
 }
 
 /* What kept the guest from testing anything, or NULL. */
@@ -219,6 +228,43 @@ static void run_after(Experiment *experiment)
     }
 }
 
+static void add_words(GPtrArray *words, GPtrArray *more)
+{
+    for (guint i = 0; i < more->len; i++) {
+        strings_add(words, "%s", (char *)more->pdata[i]);
+    }
+}
+
+/* The whole run has the fuller log and coverage, unless the other went wrong.
+ */
+static void run_as_before(Experiment *experiment)
+{
+    Side *after = &experiment->after;
+    g_autoptr(GPtrArray) items =
+        novelty_find(experiment->before.facts, after->facts);
+    g_autoptr(Outcome) outcome = NULL;
+    g_autoptr(Facts) as_before = NULL;
+    GPtrArray *command;
+
+    if (!items->len || !ended_by(after->trial, ENDING_EXIT)) {
+        return;
+    }
+    command = experiment->command_as_before = strings_new();
+    add_words(command, experiment->command);
+    strings_add(command, "--without");
+    add_words(command, items);
+    experiment->whole = g_steal_pointer(&after->facts);
+    outcome = g_steal_pointer(&after->trial->outcome);
+    run_command(experiment, after, command);
+    if (ended_by(after->trial, ENDING_EXIT)) {
+        outcome_free(after->trial->outcome);
+        after->trial->outcome = g_steal_pointer(&outcome);
+    }
+    as_before = after->facts;
+    after->facts =
+        novelty_merge(experiment->before.facts, as_before, experiment->whole);
+}
+
 /* The old kernel came as far as the driver, and the changed one did not. */
 static gboolean broke_boot(const Experiment *experiment)
 {
@@ -239,6 +285,7 @@ void experiment_run(Experiment *experiment)
         return;
     }
     run_after(experiment);
+    run_as_before(experiment);
     if (ended_by(before->trial, ENDING_CANCELLED) ||
         ended_by(after->trial, ENDING_CANCELLED)) {
         return;
@@ -316,7 +363,19 @@ gboolean experiment_died(const Experiment *experiment)
            after->outcome && !ended_by(after, ENDING_EXIT);
 }
 
-char *experiment_rerun(const Experiment *experiment)
+static GPtrArray *command_of_delta(const Experiment *experiment,
+                                   const Delta *delta)
+{
+    const char *value = experiment->whole ? facts_get(experiment->whole,
+                                                      delta->kind, delta->key)
+                                          : NULL;
+
+    return experiment->whole && g_strcmp0(value, delta->after) != 0
+               ? experiment->command_as_before
+               : experiment->command;
+}
+
+char *experiment_rerun(const Experiment *experiment, const Delta *delta)
 {
     const Trial *trial = experiment->after.trial;
     g_autoptr(GPtrArray) words = strings_new();
@@ -332,8 +391,6 @@ char *experiment_rerun(const Experiment *experiment)
     strings_add(words, "--deterministic");
     options_spell(&untimed, words);
     strings_add(words, "--");
-    for (guint i = 0; i < experiment->command->len; i++) {
-        strings_add(words, "%s", (char *)experiment->command->pdata[i]);
-    }
+    add_words(words, command_of_delta(experiment, delta));
     return strings_quote(words);
 }

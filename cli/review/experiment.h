@@ -37,6 +37,12 @@ typedef struct Experiment {
     GArray *deltas;
     /* Why the two sides cannot be compared. */
     char *obstacle;
+    /*
+     * If the change adds items: the command that does without them, and the
+     * facts of the plain one. The side "after" has both, as novelty.h tells.
+     */
+    GPtrArray *command_as_before;
+    Facts *whole;
     /* The facts of "before" came from the cache. */
     gboolean remembered;
 } Experiment;
@@ -67,7 +73,7 @@ Effect experiment_effect(const Experiment *experiment);
 /* Whether the change made the guest hang, or end in any way but by an exit. */
 gboolean experiment_hung(const Experiment *experiment);
 gboolean experiment_died(const Experiment *experiment);
-/* A command line that does the work again, on the changed code. */
-char *experiment_rerun(const Experiment *experiment);
+/* A command line that shows @delta again, on the changed code. */
+char *experiment_rerun(const Experiment *experiment, const Delta *delta);
 
 #endif

@@ -27,6 +27,8 @@ Facts *facts_new(void)
     Facts *facts = g_new0(Facts, 1);
 
     facts->list = g_ptr_array_new_with_free_func(fact_free);
+    facts->items = strings_new();
+    facts->culprits = strings_new();
     for (int kind = 0; kind < FACT_KINDS; kind++) {
         facts->by_key[kind] = g_hash_table_new(g_str_hash, g_str_equal);
     }
@@ -39,6 +41,8 @@ void facts_free(Facts *facts)
         g_hash_table_unref(facts->by_key[kind]);
     }
     g_ptr_array_unref(facts->list);
+    g_ptr_array_unref(facts->items);
+    g_ptr_array_unref(facts->culprits);
     g_free(facts->why);
     g_free(facts);
 }

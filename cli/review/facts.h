@@ -46,6 +46,10 @@ typedef struct Facts {
     /* Each Fact, in the order seen. */
     GPtrArray *list;
     GHashTable *by_key[FACT_KINDS];
+    /* The PMUs, fields and named events that a survey found on offer. */
+    GPtrArray *items;
+    /* The functions in which its failed loads crashed or warned. */
+    GPtrArray *culprits;
     Extent extent;
     /* Why it is not whole. */
     char *why;

@@ -7,10 +7,21 @@
 #include "cli/report/junit.h"
 #include "cli/review/reports.h"
 
+static const Delta *find_gravest(const Experiment *experiment)
+{
+    const Delta *delta = &g_array_index(experiment->deltas, Delta, 0);
+
+    while (delta->effect != experiment_effect(experiment)) {
+        delta++;
+    }
+    return delta;
+}
+
 /* Every delta of the experiment, with its own values. */
 static char *describe(const Experiment *experiment)
 {
-    g_autofree char *rerun = experiment_rerun(experiment);
+    g_autofree char *rerun =
+        experiment_rerun(experiment, find_gravest(experiment));
     GString *text = g_string_new(NULL);
 
     for (guint i = 0; i < experiment->deltas->len; i++) {
@@ -29,16 +40,6 @@ static char *describe(const Experiment *experiment)
     return g_string_free(text, FALSE);
 }
 
-static char *title_of_gravest(const Experiment *experiment)
-{
-    const Delta *delta = &g_array_index(experiment->deltas, Delta, 0);
-
-    while (delta->effect != experiment_effect(experiment)) {
-        delta++;
-    }
-    return remark_title(delta);
-}
-
 static void add_case(Junit *junit, const Review *review,
                      const Experiment *experiment)
 {
@@ -48,7 +49,7 @@ static void add_case(Junit *junit, const Review *review,
     g_autofree char *detail = NULL;
 
     if (result < RESULT_SAME) {
-        message = title_of_gravest(experiment);
+        message = remark_title(find_gravest(experiment));
         detail = describe(experiment);
         if (review_objects(review, (Effect)result)) {
             outcome = JUNIT_FAILURE;

@@ -13,8 +13,8 @@
 #include "cli/vm/machine.h"
 
 #define MEMO_FILE "facts"
-/* The extent, why, the progress, the seconds, and each fact. */
-#define MEMO_TYPE "(umstda(uss))"
+/* The extent, why, the progress, the seconds, the facts, items and culprits. */
+#define MEMO_TYPE "(umstda(uss)asas)"
 /* The file begins with the SHA-256 of the rest, in hexadecimal. */
 #define SUM_LENGTH 64
 
@@ -67,22 +67,35 @@ static char *memo_folder(const char *key)
     return g_build_filename(area, key, NULL);
 }
 
+static void unpack_strings(GVariantIter *each, GPtrArray *strings)
+{
+    char *string;
+
+    while (g_variant_iter_next(each, "s", &string)) {
+        g_ptr_array_add(strings, string);
+    }
+}
+
 static Facts *unpack(GBytes *bytes)
 {
     g_autoptr(GVariant) memo = g_variant_ref_sink(
         g_variant_new_from_bytes(G_VARIANT_TYPE(MEMO_TYPE), bytes, FALSE));
     g_autoptr(GVariantIter) each = NULL;
+    g_autoptr(GVariantIter) items = NULL;
+    g_autoptr(GVariantIter) culprits = NULL;
     Facts *facts = facts_new();
     const char *key;
     const char *value;
     guint32 number;
 
     g_variant_get(memo, MEMO_TYPE, &number, &facts->why, &facts->progress,
-                  &facts->seconds, &each);
+                  &facts->seconds, &each, &items, &culprits);
     facts->extent = number;
     while (g_variant_iter_next(each, "(u&s&s)", &number, &key, &value)) {
         facts_add(facts, number, key, value);
     }
+    unpack_strings(items, facts->items);
+    unpack_strings(culprits, facts->culprits);
     return facts;
 }
 
@@ -109,6 +122,12 @@ Facts *memo_load(const char *key)
     return unpack(bytes);
 }
 
+static GVariant *pack_strings(GPtrArray *strings)
+{
+    return g_variant_new_strv((const char *const *)strings->pdata,
+                              strings->len);
+}
+
 static GBytes *pack(const Facts *facts)
 {
     g_autoptr(GVariant) memo = NULL;
@@ -121,9 +140,10 @@ static GBytes *pack(const Facts *facts)
         g_variant_builder_add(&list, "(uss)", fact->kind, fact->key,
                               fact->value);
     }
-    memo = g_variant_ref_sink(g_variant_new(MEMO_TYPE, facts->extent,
-                                            facts->why, facts->progress,
-                                            facts->seconds, &list));
+    memo = g_variant_ref_sink(g_variant_new(
+        "(umstda(uss)@as@as)", facts->extent, facts->why, facts->progress,
+        facts->seconds, &list, pack_strings(facts->items),
+        pack_strings(facts->culprits)));
     return g_variant_get_data_as_bytes(memo);
 }
 

@@ -10,6 +10,7 @@ cli_sources += files(
   'junit.c',
   'memo.c',
   'newcomer.c',
+  'novelty.c',
   'observe.c',
   'outline.c',
   'reach.c',

@@ -53,6 +53,12 @@ static void add_survey_line(const char *line, Facts *facts)
 {
     g_auto(GStrv) fields = g_strsplit(line, "\t", 3);
 
+    if (g_strv_length(fields) == 2 && g_str_equal(fields[0], "offers")) {
+        g_ptr_array_add(facts->items, printable(fields[1], -1));
+    }
+    if (g_strv_length(fields) == 2 && g_str_equal(fields[0], "culprit")) {
+        g_ptr_array_add(facts->culprits, printable(fields[1], -1));
+    }
     for (int kind = 0; kind <= FACT_DETAIL; kind++) {
         if (g_strv_length(fields) == 3 &&
             g_str_equal(fields[0], fact_kind_names[kind])) {

@@ -163,7 +163,7 @@ char *remark_places(const Remark *remark, guint limit)
 char *remark_rerun(const Remark *remark)
 {
     const Experiment *first = remark->experiments->pdata[0];
-    g_autofree char *command = experiment_rerun(first);
+    g_autofree char *command = experiment_rerun(first, &remark->delta);
     /* facts_add() numbers the facts that share a key. */
     g_autofree char *key = text_erase(remark->delta.key, " \\(\\d+\\)$");
     g_autofree char *quoted = g_shell_quote(key);

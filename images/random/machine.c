@@ -144,6 +144,16 @@ const Function *machine_find_function(uint16_t bdf)
     return NULL;
 }
 
+bool machine_ignores(const char *name)
+{
+    for (char *const *each = machine.ignored; each && *each; each++) {
+        if (!strcmp(*each, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool probe_pmus(void)
 {
     char pattern[128];
@@ -153,11 +163,14 @@ static bool probe_pmus(void)
     if (glob(pattern, GLOB_BRACE, NULL, &found) != 0) {
         return false;
     }
-    for (size_t i = 0; i < found.gl_pathc && i < MAX_PMUS; i++) {
-        Pmu *pmu = &machine.pmus[machine.nr_pmus++];
+    for (size_t i = 0; i < found.gl_pathc && machine.nr_pmus < MAX_PMUS; i++) {
+        const char *name = basename(found.gl_pathv[i]);
 
-        snprintf(pmu->name, sizeof(pmu->name), "%s",
-                 basename(found.gl_pathv[i]));
+        if (!machine_ignores(name)) {
+            Pmu *pmu = &machine.pmus[machine.nr_pmus++];
+
+            snprintf(pmu->name, sizeof(pmu->name), "%s", name);
+        }
     }
     globfree(&found);
     return true;

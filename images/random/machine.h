@@ -53,6 +53,8 @@ typedef struct Machine {
     /* The family's PMUs, in order of name. */
     Pmu pmus[MAX_PMUS];
     int nr_pmus;
+    /* Optional: the names to leave out of those, which end with NULL. */
+    char *const *ignored;
     Pmu software, core;
     Function functions[MAX_FUNCTIONS];
     int nr_functions;
@@ -99,6 +101,7 @@ bool machine_suspend(bool power_off);
 
 const Function *machine_find_function(uint16_t bdf);
 Pmu *machine_find_pmu(const char *name);
+bool machine_ignores(const char *name);
 
 /* The first line of a sysfs file, in a static buffer; NULL if it is absent. */
 const char *sysfs_read(const char *format, ...)

@@ -123,17 +123,13 @@ uint64_t expect_hertz(const Request *request)
     return family->hertz(&event.spec);
 }
 
-Expected expect_count(const Request *request, const Burst *bursts, int nr)
+/* Also notes in @event what the known findings may do to that count. */
+static Range event_weigh(Event *event, const Burst *bursts, int nr)
 {
-    Expected sum = { 0 };
-    Event event;
+    Range sum = exactly(0);
 
-    if (!expect_knows(request->source)) {
-        return sum;
-    }
-    event_init(&event, request);
     /* Earlier traffic may have set off a trigger. */
-    event.maybe_fired = true;
+    event->maybe_fired = true;
     for (int i = 0; i < nr; i++) {
         Flow flow = {
             .write = bursts[i].write,
@@ -143,12 +139,42 @@ Expected expect_count(const Request *request, const Burst *bursts, int nr)
             .packets = bursts[i].packets,
             .latency = bursts[i].latency,
         };
-        Range range = family->weigh(&event, &flow);
+        Range range = family->weigh(event, &flow);
 
+        if (family->assess) {
+            family->assess(event, &flow, range);
+        }
         sum.low += range.low;
         sum.high += range.high;
     }
     return sum;
+}
+
+Expected expect_count(const Request *request, const Burst *bursts, int nr)
+{
+    Event event;
+    Range sum;
+
+    if (!expect_knows(request->source)) {
+        return (Expected){ 0 };
+    }
+    event_init(&event, request);
+    sum = event_weigh(&event, bursts, nr);
+    return (Expected){ sum.low, sum.high };
+}
+
+bool expect_miscount(const Request *request)
+{
+    Event event;
+    Range sum;
+
+    if (!expect_knows(request->source) || !family->explain_count) {
+        return false;
+    }
+    event_init(&event, request);
+    sum = event_weigh(&event, workload.bursts, workload.length);
+    return (sum.low && family->explain_count(&event, sum.low - 1, sum)) ||
+           family->explain_count(&event, sum.high + 1, sum);
 }
 
 bool expect_draw(Request *request)

@@ -42,6 +42,9 @@ uint64_t expect_hertz(const Request *request);
 /* What @bursts add to an event that is on a counter throughout. */
 Expected expect_count(const Request *request, const Burst *bursts, int nr);
 
+/* Whether a known finding can make it miscount the workload, even alone. */
+bool expect_miscount(const Request *request);
+
 /* The next of a fixed series of events that are likely to count something. */
 bool expect_draw(Request *request);
 

@@ -135,6 +135,34 @@ static List log_read(void)
     return records;
 }
 
+/* Names the innermost function of a module in the first backtrace. */
+static void print_culprit(const List *records)
+{
+    for (int i = 0; i < records->length; i++) {
+        const char *line = strchr(records->items[i], ';') + 1;
+        const char *end = strstr(line, "+0x");
+        const char *name = end;
+
+        /* A question mark is for a guess, and brackets are for a module. */
+        if (!end || !strstr(end, " [") || strstr(line, "? ")) {
+            continue;
+        }
+        while (name > line && !strchr(" :", name[-1])) {
+            name--;
+        }
+        printf("culprit\t%.*s\n", (int)strcspn(name, ".+"), name);
+        return;
+    }
+}
+
+void log_crash(const char *step)
+{
+    List records = log_read();
+
+    fact_mishap(text("%s: crash", step), "the kernel crashed");
+    print_culprit(&records);
+}
+
 static void report(const char *step, bool judge)
 {
     List records = log_read();
@@ -149,6 +177,7 @@ static void report(const char *step, bool judge)
     /* The heap's layout decides how many of a step's second frees are seen. */
     if (judge && warned) {
         fact_mishap(text("%s: warning", step), "the kernel warned");
+        print_culprit(&records);
     }
     /* Its registers and offsets never repeat. */
     if (backtrace) {

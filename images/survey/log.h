@@ -23,6 +23,8 @@ void log_report(const char *step);
  * log gives a check for each warning by its step and number.
  */
 void log_judge_warnings(void);
+/* Gives such a check for a crash in @step, and passes over its log. */
+void log_crash(const char *step);
 /* As log_report(), for a step in which a warning is the usual answer. */
 void log_report_warnings_due(const char *step);
 

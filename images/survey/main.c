@@ -13,6 +13,7 @@
 
 #include "images/survey/driver.h"
 #include "images/survey/fact.h"
+#include "images/survey/inventory.h"
 #include "images/survey/log.h"
 #include "images/survey/perf.h"
 #include "images/survey/phase.h"
@@ -114,6 +115,7 @@ static void section_run(const Section *section)
         log_judge_warnings();
     }
     subjects_find();
+    inventory_print();
     log_open();
     fact_check("the driver has a PMU that counts",
                subjects ? NULL : text("found %s", sources_describe()));
@@ -143,9 +145,12 @@ int main(int argc, char **argv)
         perf_workload(atoi(argv[2]));
         return 0;
     }
-    if (argc != 3 || strcmp(argv[1], "run")) {
-        errx(EXIT_USAGE, "usage: survey list | run SECTION | workload MS");
+    if (argc < 3 || strcmp(argv[1], "run") ||
+        (argc > 3 && strcmp(argv[3], "--without"))) {
+        errx(EXIT_USAGE, "usage: survey list | run SECTION [--without ITEM...] "
+                         "| workload MS");
     }
+    inventory_hide(argc > 3 ? argv + 4 : NULL);
     for (int i = 0; i < LENGTH(sections); i++) {
         if (!strcmp(argv[2], sections[i].name)) {
             section_run(&sections[i]);

@@ -124,8 +124,13 @@ static void survey_event(const Entry *entry)
                               ? NULL
                               : measure_spelt(key, entry->encoding, "/");
 
-    /* Nobody can rely on an encoding that does not open. */
-    if (!problem) {
+    /*
+     * One entry of a PMU only lists its fields, so a new field changes it. And
+     * nobody can rely on an encoding that does not open.
+     */
+    if (strstr(entry->event, "/modifier")) {
+        fact_detail(text("%s is", key), entry->encoding);
+    } else if (!problem) {
         fact_interface(text("%s is", key),
                        text("%s %s", entry->encoding, entry->scale));
     }

@@ -182,9 +182,8 @@ static const char *try_load(Series *series, const Module *module, int nth)
     /* What a crash leaks would hide other leaks of the same size. */
     leaks_blame(load.process, load.survived ? series->step : NULL);
     if (!load.survived) {
-        fact_mishap(text("%s: crash", series->step), "the kernel crashed");
+        log_crash(series->step);
         driver_abandon();
-        log_skip();
         resources = driver_resources();
         return "a crash";
     }

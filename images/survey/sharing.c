@@ -35,6 +35,13 @@ static void work_and_verify(const char *step)
     counters_verify(step, PRECISION_EXACT);
 }
 
+/* With a field that the oracle lacks, a group may open and yet never fit. */
+static bool can_run(Answer answer, const Request *member, bool grouped)
+{
+    return answer == ANSWER_UNKNOWN ? !grouped || !expect_knows(member->source)
+                                    : answer == ANSWER_YES;
+}
+
 static void survey_pair(const Request *a, const Request *b, bool grouped)
 {
     const Request both[] = { *a, *b };
@@ -46,7 +53,7 @@ static void survey_pair(const Request *a, const Request *b, bool grouped)
     Counter *second = counter_open(b, grouped ? first : NULL);
 
     counter_judge_open(name, answer, second->fd < 0 ? -second->fd : 0);
-    if (second->fd >= 0 && answer != ANSWER_NO) {
+    if (second->fd >= 0 && can_run(answer, b, grouped)) {
         work_and_verify(name);
         counter_enable(second, false);
         work_and_verify(text("%s, second stopped", name));

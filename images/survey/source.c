@@ -12,6 +12,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "images/survey/inventory.h"
 #include "images/survey/source.h"
 
 static const char *const word_names[] = { "config", "config1", "config2" };
@@ -53,6 +54,9 @@ void sources_scan(void)
             source_reuse(text("%.*s", (int)strcspn(name, "/"), name));
         const char *type = source_read(source, "type");
 
+        if (inventory_hides(source->name)) {
+            continue;
+        }
         source->type = type ? atoi(type) : -1;
         source->cpus = guest_read_cpus(masks.items[i]);
         *link = source;
@@ -110,31 +114,49 @@ static int word_of(const char *name)
     return -1;
 }
 
+/* Its mask is 0 if the file describes no field. */
+static Field field_read(const char *path)
+{
+    /* As in "config:0-7,21". */
+    List parts = list_split(guest_read(path), ":,");
+    Field field = { basename(path), parts.length ? word_of(parts.items[0]) : -1,
+                    0 };
+
+    for (int i = 1; field.word >= 0 && i < parts.length; i++) {
+        char *end;
+        unsigned long bit = strtoul(parts.items[i], &end, 10);
+        unsigned long last = *end == '-' ? strtoul(end + 1, NULL, 10) : bit;
+
+        for (; bit <= last && bit < 64; bit++) {
+            field.mask |= UINT64_C(1) << bit;
+        }
+    }
+    return field;
+}
+
+static bool is_hidden(const Source *source, const char *folder,
+                      const char *file)
+{
+    return inventory_hides(text("%s/%s/%s", source->kind, folder, file));
+}
+
 int source_fields(Source *source)
 {
     List files;
+    int hidden;
 
     if (source->fields) {
         return source->nr_fields;
     }
     files = guest_glob(text(SOURCE_PATH "%s/format/*", source->name));
+    hidden = source->nr_slots = files.length;
     source->fields = allocate((files.length + 1) * sizeof(Field));
     for (int i = 0; i < files.length; i++) {
-        /* As in "config:0-7,21". */
-        List parts = list_split(guest_read(files.items[i]), ":,");
-        Field field = { basename(files.items[i]),
-                        parts.length ? word_of(parts.items[0]) : -1, 0 };
+        Field field = field_read(files.items[i]);
 
-        for (int j = 1; j < parts.length; j++) {
-            char *end;
-            unsigned long bit = strtoul(parts.items[j], &end, 10);
-            unsigned long last = *end == '-' ? strtoul(end + 1, NULL, 10) : bit;
-
-            for (; bit <= last && bit < 64; bit++) {
-                field.mask |= UINT64_C(1) << bit;
-            }
-        }
-        if (field.word >= 0 && field.mask) {
+        if (field.mask && is_hidden(source, "format", field.name)) {
+            source->fields[--hidden] = field;
+        } else if (field.mask) {
             source->fields[source->nr_fields++] = field;
         }
     }
@@ -143,8 +165,9 @@ int source_fields(Source *source)
 
 const Field *source_field(Source *source, const char *name)
 {
-    for (int i = 0; i < source_fields(source); i++) {
-        if (!strcmp(source->fields[i].name, name)) {
+    source_fields(source);
+    for (int i = 0; i < source->nr_slots; i++) {
+        if (source->fields[i].mask && !strcmp(source->fields[i].name, name)) {
             return &source->fields[i];
         }
     }
@@ -157,9 +180,11 @@ List source_events(const Source *source)
     List names = { 0 };
 
     for (int i = 0; i < files.length; i++) {
+        const char *name = basename(files.items[i]);
+
         /* NAME.scale and NAME.unit describe an event. */
-        if (!strchr(basename(files.items[i]), '.')) {
-            list_add(&names, basename(files.items[i]));
+        if (!strchr(name, '.') && !is_hidden(source, "events", name)) {
+            list_add(&names, name);
         }
     }
     return names;

@@ -69,8 +69,10 @@ static bool candidates_draw(bool exact)
         Request request;
         Expected count;
 
+        /* A sample that is wrong anyway would hide other faults. */
         if (!expect_draw(&request) ||
-            expect_fit(&request, 1, false) != ANSWER_YES) {
+            expect_fit(&request, 1, false) != ANSWER_YES ||
+            expect_miscount(&request)) {
             continue;
         }
         count = expect_count(&request, workload.bursts, workload.length);

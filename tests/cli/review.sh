@@ -21,6 +21,8 @@ change idle "$driver" '/^static int ddr_perf_event_add/,/^}/ s/^\tint cfg2 = .*/
 \t\treturn -EDOM;/'
 change event "$driver" \
     '/(raw-hazard, 0x39)/a\	IMX8_DDR_PMU_EVENT_ATTR(more-reads, 0x35),'
+change field "$driver" 's/^PMU_FORMAT_ATTR(axi_id.*/&\nPMU_FORMAT_ATTR(also, "config2:60");/
+    s/^\t&format_attr_axi_id.attr,/&\n\t\&format_attr_also.attr,/'
 change knob "$driver" '/^static int ddr_perf_probe/,/^}/ s/^\tbase = /\tif (off)\
 \t\treturn -ENODEV;\n&/
     s/^static DEFINE_IDA.*/&\nstatic bool off;\nmodule_param(off, bool, 0444);/'
@@ -97,6 +99,10 @@ review --patch event.patch "${one[@]}" --same --fail-fast --jobs 1
 like 'but it is not the same' "$status $out" '^1 Changed'
 is '--fail-fast stops there' \
     "$(found 'sum(x["result"] != "not run" for x in r["experiments"])')" 1
+
+review --patch field.patch "${one[@]}" --filter survey/
+like 'nor is a new field a regression, though it alters what the survey chooses' \
+    "$status $(found '[x["what"] for x in r["additions"]]')" '^0 .*open imx8_ddr0/also=0x1'
 
 review --patch knob.patch "${one[@]}" --filter 'survey/(interface|registers)'
 like 'a new parameter is tried both ways' \

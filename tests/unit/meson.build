@@ -16,7 +16,7 @@ test('fuzz-parsers', fuzz_parsers, suite: 'unit', protocol: 'tap', timeout: 0,
      env: {'PMULAB_DATA': meson.project_source_root(),
            'G_SLICE': 'always-malloc'})
 
-foreach name : ['compare', 'origin', 'outline', 'reach', 'spool']
+foreach name : ['compare', 'novelty', 'origin', 'outline', 'reach', 'spool']
   test(name,
        executable(name + '-test', name + '-test.c', link_with: cli_library,
                   include_directories: '../..', dependencies: libraries,

@@ -235,8 +235,7 @@ static void add_words(GPtrArray *words, GPtrArray *more)
     }
 }
 
-/* The whole run has the fuller log and coverage, unless the other went wrong.
- */
+/* The whole run's log and coverage are kept, unless the other did not end. */
 static void run_as_before(Experiment *experiment)
 {
     Side *after = &experiment->after;
@@ -366,13 +365,13 @@ gboolean experiment_died(const Experiment *experiment)
 static GPtrArray *command_of_delta(const Experiment *experiment,
                                    const Delta *delta)
 {
-    const char *value = experiment->whole ? facts_get(experiment->whole,
-                                                      delta->kind, delta->key)
-                                          : NULL;
+    const Facts *whole = experiment->whole;
 
-    return experiment->whole && g_strcmp0(value, delta->after) != 0
-               ? experiment->command_as_before
-               : experiment->command;
+    if (whole && g_strcmp0(facts_get(whole, delta->kind, delta->key),
+                           delta->after) != 0) {
+        return experiment->command_as_before;
+    }
+    return experiment->command;
 }
 
 char *experiment_rerun(const Experiment *experiment, const Delta *delta)

@@ -15,6 +15,7 @@
 #define MEMO_FILE "facts"
 /* The extent, why, the progress, the seconds, the facts, items and culprits. */
 #define MEMO_TYPE "(umstda(uss)asas)"
+#define MEMO_FORMAT "(umstda(uss)@as@as)"
 /* The file begins with the SHA-256 of the rest, in hexadecimal. */
 #define SUM_LENGTH 64
 
@@ -141,9 +142,8 @@ static GBytes *pack(const Facts *facts)
                               fact->value);
     }
     memo = g_variant_ref_sink(g_variant_new(
-        "(umstda(uss)@as@as)", facts->extent, facts->why, facts->progress,
-        facts->seconds, &list, pack_strings(facts->items),
-        pack_strings(facts->culprits)));
+        MEMO_FORMAT, facts->extent, facts->why, facts->progress, facts->seconds,
+        &list, pack_strings(facts->items), pack_strings(facts->culprits)));
     return g_variant_get_data_as_bytes(memo);
 }
 

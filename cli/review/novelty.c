@@ -6,8 +6,7 @@
 
 #include "cli/review/novelty.h"
 
-/* A PMU, an event, a number, which way a count is off, and which call failed.
- */
+/* A PMU, an event, a number, which way a count is off, and which call fails. */
 #define PARTICULARS " ?\\S*[_/\\d]\\S*| (less|more|once|on CPU)\\b"
 #define INHERITED ", as elsewhere in the old code"
 
@@ -15,9 +14,7 @@ typedef struct Merger {
     Facts *merged;
     const Facts *old;
     const Facts *as_before;
-    /* These find a new item, and an old PMU, in a key. */
-    GRegex *new_item;
-    GRegex *old_pmu;
+    GPtrArray *new_items;
     /* The shapes of the old code's wrong checks. */
     GHashTable *old_faults;
     gboolean has_new_culprit;
@@ -43,24 +40,32 @@ GPtrArray *novelty_find(const Facts *old, const Facts *whole)
     return items;
 }
 
-/* Matches the PMUs and kinds among @items, and with @files the rest too. */
-static GRegex *compile_mentions(GPtrArray *items, gboolean files)
+static gboolean names_pmu(const char *key, GPtrArray *items)
 {
-    g_autoptr(GString) pattern = g_string_new("(*FAIL)");
+    g_auto(GStrv) words = g_strsplit_set(key, " :/", -1);
 
-    for (guint i = 0; i < items->len; i++) {
-        const char *item = items->pdata[i];
-        const char *slash = strrchr(item, '/');
-        g_autofree char *name =
-            g_regex_escape_string(slash ? slash + 1 : item, -1);
-
-        if (!slash) {
-            g_string_append_printf(pattern, "|\\b%s\\b", name);
-        } else if (files) {
-            g_string_append_printf(pattern, "|[/,]%s[=/]", name);
+    for (char **word = words; *word; word++) {
+        if (strings_contain(items, *word)) {
+            return TRUE;
         }
     }
-    return g_regex_new(pattern->str, G_REGEX_RAW, 0, NULL);
+    return FALSE;
+}
+
+/* A field or an event is named between the slashes of PMU/TERM,TERM=VALUE/. */
+static gboolean names_file(const char *key, GPtrArray *items)
+{
+    const char *slash = strchr(key, '/');
+    g_auto(GStrv) terms = g_strsplit_set(slash ? slash : "", "/,=", -1);
+
+    for (guint i = 0; i < items->len; i++) {
+        const char *file = strrchr(items->pdata[i], '/');
+
+        if (file && g_strv_contains((const char *const *)terms, file + 1)) {
+            return TRUE;
+        }
+    }
+    return FALSE;
 }
 
 static gboolean is_wrong(const Fact *fact)
@@ -114,8 +119,9 @@ static gboolean is_news(const Merger *merger, const Fact *fact)
     if (fact->kind == FACT_TROUBLE) {
         return !known;
     }
-    if (!g_regex_match(merger->new_item, fact->key, 0, NULL) &&
-        g_regex_match(merger->old_pmu, fact->key, 0, NULL)) {
+    if (names_pmu(fact->key, merger->old->items) &&
+        !names_pmu(fact->key, merger->new_items) &&
+        !names_file(fact->key, merger->new_items)) {
         return FALSE;
     }
     if (is_wrong(fact)) {
@@ -151,8 +157,6 @@ Facts *novelty_merge(const Facts *old, const Facts *as_before,
                      const Facts *whole)
 {
     g_autoptr(GPtrArray) items = novelty_find(old, whole);
-    g_autoptr(GRegex) new_item = compile_mentions(items, TRUE);
-    g_autoptr(GRegex) old_pmu = compile_mentions(old->items, FALSE);
     g_autoptr(GHashTable) old_faults = list_faults(old);
     const Facts *shorter =
         as_before->extent == EXTENT_WHOLE ? whole : as_before;
@@ -160,8 +164,7 @@ Facts *novelty_merge(const Facts *old, const Facts *as_before,
         .merged = facts_new(),
         .old = old,
         .as_before = as_before,
-        .new_item = new_item,
-        .old_pmu = old_pmu,
+        .new_items = items,
         .old_faults = old_faults,
         .has_new_culprit =
             has_new_culprit(as_before, old) || has_new_culprit(whole, old),

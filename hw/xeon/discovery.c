@@ -16,7 +16,6 @@
 #include "qemu/units.h"
 
 #define DISCOVERY_DEVFN PCI_DEVFN(0x0a, 0)
-#define DISCOVERY_DEVICE_ID 0x09a7
 
 /* A designated vendor-specific capability names the table's BAR. */
 #define DVSEC_START PCI_CONFIG_SPACE_SIZE
@@ -29,8 +28,7 @@ FIELD(DVSEC_HEADER1, LENGTH, 20, 12)
 REG32(DVSEC_ID, 0x8)
 REG32(DVSEC_BIR, 0xc)
 
-/* Above its BAR's number, telemetry has an offset. Nothing is modelled there.
- */
+/* Telemetry has the BAR after the table's, and this offset. It is empty. */
 #define TELEMETRY_OFFSET 0xf00
 
 #define LOW_BAR_SIZE (4 * KiB)
@@ -123,6 +121,7 @@ typedef struct XeonDiscovery {
     uint64_t table[1 + TABLE_UNITS][MAX_STRIDE];
     unsigned units;
     RegmapRegister registers[TABLE_REGISTERS];
+    MemoryRegion telemetry;
 } XeonDiscovery;
 
 static const XeonFunctionKind xeon_discovery = {
@@ -178,7 +177,7 @@ bool xeon_discovery_check(const XeonTableOptions *options, unsigned socket,
                           Error **errp)
 {
     /* A BAR of 64 bits takes the next one too. */
-    unsigned last_bar = PCI_ROM_SLOT - 1 - options->high;
+    unsigned last_bar = PCI_ROM_SLOT - 1 - options->high - options->telemetry;
     XeonExtra extra;
     g_autofree char *problem = xeon_extra_parse(options->extra, &extra);
 
@@ -360,6 +359,19 @@ static void xeon_discovery_add_capability(PCIDevice *dev, uint16_t offset,
     pci_set_long(dev->config + offset + A_DVSEC_BIR, bir);
 }
 
+static void xeon_discovery_add_telemetry(XeonFunction *function, uint8_t bar)
+{
+    XeonDiscovery *discovery = function->state;
+    PCIDevice *dev = PCI_DEVICE(function);
+
+    memory_region_init(&discovery->telemetry, OBJECT(dev), "xeon-iio-telemetry",
+                       LOW_BAR_SIZE);
+    pci_register_bar(dev, bar, PCI_BASE_ADDRESS_MEM_TYPE_32,
+                     &discovery->telemetry);
+    xeon_discovery_add_capability(dev, DVSEC_START, DVSEC_ID_TELEMETRY,
+                                  TELEMETRY_OFFSET | bar);
+}
+
 XeonFunction *xeon_discovery_create(const XeonOwner *owner, PCIBus *bus,
                                     const XeonVariant *variant, uint32_t stacks,
                                     XeonTableOptions options, Error **errp)
@@ -367,7 +379,7 @@ XeonFunction *xeon_discovery_create(const XeonOwner *owner, PCIBus *bus,
     XeonFunction *function = xeon_function_create(
         owner, bus, DISCOVERY_DEVFN,
         options.telemetry ? &xeon_discovery_with_telemetry : &xeon_discovery,
-        DISCOVERY_DEVICE_ID, errp);
+        options.device_id, errp);
     XeonDiscovery discovery = { variant, stacks, options.valid,
                                 options.stride };
     g_autofree char *problem =
@@ -380,15 +392,13 @@ XeonFunction *xeon_discovery_create(const XeonOwner *owner, PCIBus *bus,
         return NULL;
     }
     dev = PCI_DEVICE(function);
+    xeon_discovery_lay_out(&discovery);
+    function->state = g_memdup2(&discovery, sizeof(discovery));
     if (options.telemetry) {
-        xeon_discovery_add_capability(dev, offset, DVSEC_ID_TELEMETRY,
-                                      TELEMETRY_OFFSET | options.bar);
+        xeon_discovery_add_telemetry(function, options.bar + 1 + options.high);
         offset += DVSEC_SIZE;
     }
     xeon_discovery_add_capability(dev, offset, DVSEC_ID_PMON, options.bar);
-
-    xeon_discovery_lay_out(&discovery);
-    function->state = g_memdup2(&discovery, sizeof(discovery));
     memory_region_init_io(&function->bar, OBJECT(dev), &xeon_discovery_ops,
                           function, "xeon-iio-discovery",
                           options.high ? HIGH_BAR_SIZE : LOW_BAR_SIZE);

@@ -573,6 +573,8 @@ static const Property xeon_socket_properties[] = {
     DEFINE_PROP_UINT8("node-id", XeonSocket, node_id, XEON_NODE_ID_DEFAULT),
     DEFINE_PROP_BOOL("bus-valid", XeonSocket, bus_valid, true),
     DEFINE_PROP_BOOL("ubox", XeonSocket, ubox, true),
+    DEFINE_PROP_UINT16("table-device-id", XeonSocket, table.device_id,
+                       XEON_TABLE_DEVICE_ID_DEFAULT),
     DEFINE_PROP_UINT8("table-bar", XeonSocket, table.bar, 0),
     DEFINE_PROP_BOOL("table-high", XeonSocket, table.high, false),
     DEFINE_PROP_BOOL("table-valid", XeonSocket, table.valid, true),

@@ -11,10 +11,12 @@
 #include "hw/pmulab/xeon/variant.h"
 
 #define XEON_NODE_ID_DEFAULT UINT8_MAX
+#define XEON_TABLE_DEVICE_ID_DEFAULT 0x09a7
 #define XEON_TABLE_STRIDE_DEFAULT 4
 
 /* How a socket offers its discovery table. */
 typedef struct XeonTableOptions {
+    uint16_t device_id;
     uint8_t bar;
     bool high;
     bool valid;

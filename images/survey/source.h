@@ -35,8 +35,7 @@ typedef struct Source {
     /* Read on first use; see source_fields(). */
     Field *fields;
     int nr_fields;
-    /* Hidden fields are in the last slots, since an event may still name one.
-     */
+    /* Hidden fields take the last slots, since an event may name one. */
     int nr_slots;
     struct Source *next;
 } Source;

@@ -162,10 +162,21 @@ static void test_irregular_table(void)
     const unsigned step = 5 * 8;
     uint64_t last;
 
-    start_machine("gnr,socket0-table-telemetry=on,socket0-table-stride=5,"
+    start_machine("gnr,socket0-table-device-id=0x09a1,"
+                  "socket0-table-telemetry=on,socket0-table-stride=5,"
                   "socket0-table-extra='1:2:3; 0xa:B:ffffffffffffffff;'");
 
-    /* Telemetry's capability leads to the table's. */
+    g_assert_cmphex(
+        qtest_readw(qts, config(0x59, DISCOVERY_SLOT, PCI_DEVICE_ID)), ==,
+        0x09a1);
+
+    /* Telemetry has BAR 1, of 4 KiB, and its capability leads to the table's.
+     */
+    qtest_writel(qts, config(0x59, DISCOVERY_SLOT, PCI_BASE_ADDRESS_1),
+                 UINT32_MAX);
+    g_assert_cmphex(
+        qtest_readl(qts, config(0x59, DISCOVERY_SLOT, PCI_BASE_ADDRESS_1)), ==,
+        0xfffff000);
     g_assert_cmphex(qtest_readl(qts, config(0x59, DISCOVERY_SLOT, 0x100)), ==,
                     0x11010023);
     g_assert_cmphex(qtest_readw(qts, config(0x59, DISCOVERY_SLOT, 0x108)), ==,

@@ -502,6 +502,8 @@ static void test_refusals(void)
         { "icx,socket0-table-valid=off", "does not apply to icx" },
         { "spr,socket1-table-bar=6", "'socket1-table-bar' must be 0 to 5" },
         { "spr,socket0-table-bar=5,socket0-table-high=on", "must be 0 to 4" },
+        { "spr,socket0-table-bar=5,socket0-table-telemetry=on",
+          "must be 0 to 4" },
         { "spr,socket0-table-stride=2", "-stride' must be 3 to 8" },
         { "spr,socket0-table-stride=9", "-stride' must be 3 to 8" },
         { "spr,socket1-table-extra=1:2", "'socket1-table-extra' has '1:2'" },

@@ -243,7 +243,7 @@ static gboolean add_changes(GString *text, const Coverage *coverage,
     g_autofree char *file = patched_file(patched, path);
     g_autofree char *source = read_note(file, NULL);
     g_auto(GStrv) code = g_strsplit(source ? source : "", "\n", -1);
-    guint missed = 0;
+    guint counted = 0, missed = 0;
 
     if (!changed) {
         return FALSE;
@@ -255,6 +255,7 @@ static gboolean add_changes(GString *text, const Coverage *coverage,
     for (guint i = 0; i < changed->len; i++) {
         guint number = g_array_index(changed, guint, i);
 
+        counted += coverage_tally(coverage, path, number, number).lines;
         if (number <= g_strv_length(code) &&
             coverage_missed(coverage, path, number)) {
             g_string_append_printf(text, "%s:%u: changed, never ran: %s\n",
@@ -262,7 +263,10 @@ static gboolean add_changes(GString *text, const Coverage *coverage,
             missed++;
         }
     }
-    if (!missed) {
+    if (!counted) {
+        g_string_append_printf(text, "%s: no changed line can be counted\n",
+                               path);
+    } else if (!missed) {
         g_string_append_printf(text, "%s: every changed line of code ran\n",
                                path);
     }

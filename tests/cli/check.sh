@@ -158,6 +158,11 @@ check --coverage=patched.info --patch identifier.patch any.scenario
 like 'with --patch it names the changed line that never ran' \
     "$(grep 'never ran' .out)" '^# drivers/perf/fsl_imx8_ddr_perf.c:[0-9]+: [^:]*: panic\("asked to"\);$'
 ok '--coverage=FILE' grep -qx end_of_record patched.info
+sed 's/^MODULE_LICENSE.*/&\nMODULE_VERSION("2");/' "$source" |
+    diff -u --label={a,b}/drivers/perf/fsl_imx8_ddr_perf.c "$source" - >data.patch
+check --coverage --patch data.patch any.scenario
+like 'a change to data is not said to have run' "$status:$out" \
+    '^0:.*fsl_imx8_ddr_perf.c: no changed line can be counted'
 
 scenario thrice "$on" <<<"for _ in 1 2 3; do $read_identifier; done; expect a 1 1"
 check --coverage --patch "$top/tests/cli/data/inlined.patch" thrice.scenario

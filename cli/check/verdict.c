@@ -89,6 +89,18 @@ static gboolean is_excused(const Trial *trial, const Check *check)
     return FALSE;
 }
 
+gboolean verdict_excuses_report(const Trial *trial, const KernelReport *report)
+{
+    return trial->expect_failure &&
+           is_kernel_symptom(trial->scenario, report->text);
+}
+
+gboolean verdict_excuses_check(const Trial *trial, const Check *check)
+{
+    return trial->expect_failure && verdict_shows_symptom(trial) &&
+           is_excused(trial, check);
+}
+
 /* Format 1 need not say which check its bug fails. */
 static void assume_excuses(Trial *trial)
 {

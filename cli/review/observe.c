@@ -6,20 +6,22 @@
 
 #include "cli/review/observe.h"
 
+#include "cli/check/verdict.h"
 #include "cli/random/hunt.h"
 #include "cli/review/registers.h"
 #include "cli/vm/kernel-log.h"
 #include "images/protocol.h"
 
 /* How often a kind of report comes can follow from timing, so one stands. */
-static void add_reports(const Outcome *outcome, Facts *facts)
+static void add_reports(const Trial *trial, Facts *facts)
 {
-    for (guint i = 0; i < outcome->reports->len; i++) {
-        const KernelReport *report = outcome->reports->pdata[i];
+    for (guint i = 0; i < trial->outcome->reports->len; i++) {
+        const KernelReport *report = trial->outcome->reports->pdata[i];
         g_autofree char *kind = kernel_report_kind(report);
         g_autofree char *key = g_strconcat("the kernel reports ", kind, NULL);
 
-        if (!facts_get(facts, FACT_TROUBLE, key)) {
+        if (!facts_get(facts, FACT_TROUBLE, key) &&
+            !verdict_excuses_report(trial, report)) {
             facts_add(facts, FACT_TROUBLE, key, report->text);
         }
     }
@@ -94,7 +96,7 @@ void observe_survey(const Trial *trial, Facts *facts)
     note_bad_end(outcome, facts);
     /* Where unmodified drivers crash, the survey has its own checks. */
     if (!strings_contain(lines, "reports judged")) {
-        add_reports(outcome, facts);
+        add_reports(trial, facts);
     }
     if (outcome->trace && facts->extent == EXTENT_WHOLE) {
         phases = registers_phases(outcome->trace);
@@ -111,7 +113,7 @@ void observe_random(const Trial *trial, Facts *facts)
     g_auto(Mismatch) mismatch = mismatch_read(outcome, output);
     g_autofree char *why = NULL;
 
-    add_reports(outcome, facts);
+    add_reports(trial, facts);
     facts->progress =
         mismatch.kind ? (guint64)(mismatch.number + 1) : G_MAXUINT64;
     if (outcome_is_clean(outcome) && outcome->status == EXIT_DRIVER_TOO_OLD) {
@@ -154,10 +156,12 @@ void observe_scenario(const Trial *trial, Facts *facts)
         facts_cut_short(facts, EXTENT_NONE, trial->reason);
     }
     if (trial->verdict == VERDICT_FAIL) {
-        add_reports(trial->outcome, facts);
+        add_reports(trial, facts);
         for (guint i = 0; i < checks->len; i++) {
-            if (!((Check *)checks->pdata[i])->passed) {
-                add_failed_check(trial, checks->pdata[i], facts);
+            const Check *check = checks->pdata[i];
+
+            if (!check->passed && !verdict_excuses_check(trial, check)) {
+                add_failed_check(trial, check, facts);
             }
         }
         note_bad_end(trial->outcome, facts);
@@ -194,7 +198,7 @@ void observe_sanitizers(const Trial *trial, Facts *facts)
         }
     }
     note_bad_end(trial->outcome, facts);
-    add_reports(trial->outcome, facts);
+    add_reports(trial, facts);
 }
 
 void observe_sections(const Trial *trial, Facts *facts)

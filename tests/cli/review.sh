@@ -38,6 +38,7 @@ change tables arch/x86/events/intel/uncore_snbep.c \
     '/define HSWEP_S0_MSR_PMON_CTL0/s/0x721/0x722/
     /^static struct intel_uncore_type hswep_uncore_ha /,/^}/ { /num_counters/d }
     /define SKX_IIO_MSR_OFFSET/s/0x20/32/'
+change double "$driver" 's/local64_add(new_raw_count/& * 2/'
 change minus "$driver" 's/if (irq < 0)/if (irq < -1)/'
 change syntax "$driver" 's/^MODULE_LICENSE/oops &/'
 change prose Documentation/admin-guide/perf/imx-ddr.rst '1a More words.'
@@ -120,6 +121,11 @@ like "a leak when only the second PMU's registration fails" "$status $out" \
 review --patch minus.patch "${one[@]}" --filter survey/probe --same
 like 'an error of -1 that is taken for success' "$status $out" \
     '^1 .*finding the interrupt fails'
+
+review --patch double.patch --board imx8mp --filter imx8-endless-irq
+is "an open bug's own failures are not blamed on a patch that adds others" \
+    "$status $(found '[x["what"].split()[1:3] for x in r["regressions"]]')" \
+    "1 [['a', 'count'], ['a', 'count']]"
 
 review --patch overrun.patch "${one[@]}" --filter survey/hotplug
 like 'one byte past an object needs no debug kernel' "$status $out" \

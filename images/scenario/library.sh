@@ -150,6 +150,28 @@ skip_before_linux() {
     fi
 }
 
+# A driver may call its interrupts anything, so the hardware tells which they are.
+interrupts() {
+    local path high low rows='^none'
+
+    # A node's second cell numbers its line, from the GIC's 32nd.
+    for path in /sys/bus/platform/devices/*.*-pmu/of_node/interrupts; do
+        if [ -e "$path" ]; then
+            IFS=' ' read -r high low < <(od -An -tu1 -j6 -N2 "$path")
+            rows+="| GIC[^ ]* +$((high * 256 + low + 32)) "
+        fi
+    done
+    # A PMU on PCI is a system peripheral, as is the bench's own device.
+    for path in /sys/bus/pci/devices/*/msi_irqs/*; do
+        if [[ -e $path && $(<"${path%/*/*}/class") == 0x0880* &&
+            $(<"${path%/*/*}/vendor") != 0x1234 ]]; then
+            rows+="|^ *${path##*/}:"
+        fi
+    done
+    awk -v rows="$rows" '$0 ~ rows { for (i = 2; $i ~ /^[0-9]+$/; i++) n += $i }
+        END { print n + 0 }' /proc/interrupts
+}
+
 find_leaks() {
     local detector=/sys/kernel/debug/kmemleak
 

@@ -75,7 +75,8 @@ try run --patch "$patch" -- sh -c "printf panic >/proc/self/comm; read x <$ident
 like '123 and the log for a panic' "$status:$err" '^123:.*Kernel panic.*asked to'
 warn_at='for line; do
     echo "WARNING: CPU: 0 PID: 9 at fsl_imx8_ddr_perf.c:$line ddr_perf_event_init+0x1/0x2"
-    echo "irq event stamp: 1"; echo "---[ end trace 0 ]---"
+    echo " perf_try_init_event+0x1/0x2"; echo "irq event stamp: 1"
+    echo "---[ end trace 0 ]---"
 done | while read -r text; do echo "<4>$text" >/dev/kmsg; done'
 try run -- sh -c "$warn_at" sh 500 505 500
 is 'a known warning is passed over' "$status" 0

@@ -121,6 +121,15 @@ i\
 }
 }' --filter survey/
 
+# The hardware leaves these choices to the driver.
+
+passes imx8-last-counter imx8mp "$imx8" '/^static u32 ddr_perf_alloc_counter/,/^}/ {
+    s/for (i = 1;[^)]*)/for (i = NUM_COUNTERS - 1; i > 0; i--)/
+}'
+passes hisi-last-counter kunpeng "$hisi" '/if (first_idle == -EAGAIN)/d'
+passes hisi-start-value kunpeng "$hisi" '/define HISI_PCIE_INIT_VAL/s/63/62/'
+passes xeon-polling xeon-icx "$xeon" 's/= UNCORE_PMU_HRTIMER_INTERVAL/& \/ 2/'
+
 # Names and messages are nobody's interface.
 
 # renamed FILE: a sed script that gives each static function there a new name.

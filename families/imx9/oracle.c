@@ -384,6 +384,16 @@ static void note_counter(const Event *event)
     }
 }
 
+/* imx9-counter-taken, in whichever order they are added. */
+static bool take_turns(const Event *events, int nr)
+{
+    begin_case();
+    for (int i = 0; i < nr; i++) {
+        note_counter(&events[i]);
+    }
+    return may_be_displaced();
+}
+
 static void notice(Action action, Event *subject, Event *other)
 {
     if (subject == other && action == ACTION_WATCH) {
@@ -475,6 +485,7 @@ static const Family imx9 = {
     .assess = assess,
     .explain_count = explain_count,
     .explain_open = explain_open,
+    .take_turns = take_turns,
     /* imx9-stale-storm */
     .hangs_on_stale_counters = true,
     .is_fatal = is_fatal,

@@ -79,6 +79,8 @@ typedef struct Family {
     const char *(*explain_count)(const Event *event, uint64_t count,
                                  Range expected);
     const char *(*explain_open)(const Event *const *group, int nr, bool opened);
+    /* Optional: whether one can make events take turns although they fit. */
+    bool (*take_turns)(const Event *events, int nr);
     /* Known findings that are fatal, so that cases have to avoid them. */
     bool open_races_with_offline;
     bool hangs_on_stale_counters;

@@ -112,6 +112,21 @@ Answer expect_fit(const Request *requests, int nr, bool grouped)
     return family->fits(group, nr) ? ANSWER_YES : ANSWER_NO;
 }
 
+bool expect_turns(const Request *requests, int nr)
+{
+    Event events[MAX_EVENTS];
+
+    if (!expect_knows(requests->source) || !family->take_turns ||
+        nr > MAX_EVENTS) {
+        return false;
+    }
+    for (int i = 0; i < nr; i++) {
+        event_init(&events[i], &requests[i]);
+        events[i].name = 'a' + i;
+    }
+    return family->take_turns(events, nr);
+}
+
 uint64_t expect_hertz(const Request *request)
 {
     Event event;

@@ -37,6 +37,8 @@ bool expect_knows(const Source *source);
 
 /* Whether requests to one PMU can count at once, in one group or apart. */
 Answer expect_fit(const Request *requests, int nr, bool grouped);
+/* Whether a known finding can make them take turns, although they fit. */
+bool expect_turns(const Request *requests, int nr);
 /* The rate of an event that counts time; otherwise 0. */
 uint64_t expect_hertz(const Request *request);
 /* What @bursts add to an event that is on a counter throughout. */

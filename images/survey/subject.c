@@ -297,13 +297,19 @@ void subjects_refresh(void)
 
 void subject_fill(const Subject *subject)
 {
+    Request chosen[MAX_SAMPLES] = { subject->samples[0] };
+    int nr = 1;
+
     if (subject->clock.source) {
         counter_open(&subject->clock, NULL);
     }
-    counter_open(&subject->samples[0], NULL);
+    counter_open(&chosen[0], NULL);
     for (int i = 1; i < subject->nr_samples; i++) {
-        if (counters_have_room(&subject->samples[i]) == ANSWER_YES) {
-            counter_open(&subject->samples[i], NULL);
+        chosen[nr] = subject->samples[i];
+        /* With turns, timing would decide which of them counts. */
+        if (counters_have_room(&chosen[nr]) == ANSWER_YES &&
+            !expect_turns(chosen, nr + 1)) {
+            counter_open(&chosen[nr++], NULL);
         }
     }
 }

@@ -84,6 +84,9 @@ typedef struct JobExit {
     "kobject.* something is seriously wrong|"                             \
     "irq [0-9]+: nobody cared|irq event [0-9]+: bogus return value)"
 
+/* The key of the survey's detail about a driver that predates its board. */
+#define MISTAKEN_PART "the driver mistakes the part"
+
 /* The status with which `random` asks for its board to be skipped. */
 #define EXIT_DRIVER_TOO_OLD 3
 

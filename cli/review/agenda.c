@@ -53,6 +53,8 @@ static Experiment *add_command(Planner *planner, const char *name,
     Experiment *experiment = experiment_of_command(
         whole, command, observe, target->board, settings, planner->change);
 
+    experiment->has_peers =
+        !planner->options->boards && !planner->options->filter;
     g_ptr_array_add(planner->agenda->experiments, experiment);
     return experiment;
 }

@@ -6,6 +6,8 @@
 
 #include "cli/review/compare.h"
 
+#include "images/protocol.h"
+
 #define NO_EFFECT EFFECTS
 
 typedef struct Pair {
@@ -213,4 +215,27 @@ GArray *compare_facts(const Facts *before, const Facts *after)
     }
     compare_extents(&pair, deltas);
     return deltas;
+}
+
+static gboolean is_about_request(const Delta *delta)
+{
+    return delta->kind == FACT_CHECK ||
+           (delta->kind == FACT_INTERFACE &&
+            !g_str_has_prefix(delta->key, "sysfs "));
+}
+
+void compare_excuse_luck(const Facts *before, const Facts *after,
+                         GArray *deltas)
+{
+    if (!facts_get(before, FACT_DETAIL, MISTAKEN_PART) ||
+        !facts_get(after, FACT_DETAIL, MISTAKEN_PART)) {
+        return;
+    }
+    for (guint i = 0; i < deltas->len; i++) {
+        Delta *delta = &g_array_index(deltas, Delta, i);
+
+        if (delta->effect == EFFECT_REGRESSION && is_about_request(delta)) {
+            delta->effect = EFFECT_DIFFERENCE;
+        }
+    }
 }

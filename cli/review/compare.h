@@ -30,4 +30,12 @@ typedef struct Delta {
 /* Each Delta. docs/review.md states the rules. */
 GArray *compare_facts(const Facts *before, const Facts *after);
 
+/*
+ * A driver that takes its part for another is right there only by luck. If both
+ * sides do, this turns the broken checks and requests among @deltas into
+ * differences. Files, counts and failures stay broken.
+ */
+void compare_excuse_luck(const Facts *before, const Facts *after,
+                         GArray *deltas);
+
 #endif

@@ -306,6 +306,10 @@ void experiment_run(Experiment *experiment)
     }
     if (!experiment->obstacle) {
         experiment->deltas = compare_facts(before->facts, after->facts);
+        if (experiment->has_peers) {
+            compare_excuse_luck(before->facts, after->facts,
+                                experiment->deltas);
+        }
     }
 }
 

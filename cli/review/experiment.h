@@ -24,6 +24,8 @@ typedef struct Experiment {
     /* What the guest runs. It is empty for a scenario. */
     GPtrArray *command;
     gboolean trace;
+    /* The family's other boards do this work too. */
+    gboolean has_peers;
     /* The header that gives a command its trials, or NULL. */
     Scenario *header;
     Side before;

@@ -40,8 +40,8 @@ typedef struct Family {
     const char *(*probe)(void);
     /*
      * Optional: how so old a driver mistakes the part, or NULL. The random
-     * cases then skip it. The survey judges it, since both sides are wrong
-     * alike.
+     * cases then skip it. The survey goes on, so that a patch which adds the
+     * part shows as a fix.
      */
     const char *(*mistake)(void);
 

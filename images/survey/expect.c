@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "images/protocol.h"
 #include "images/random/family.h"
 #include "images/random/verdict.h"
 #include "images/survey/expect.h"
@@ -36,6 +37,9 @@ void expect_open(void)
         problem = family_probe();
         fact_check(FOUND_HARDWARE, problem);
         has_oracle = !problem;
+        if (has_oracle && family->mistake && family->mistake()) {
+            fact_detail(MISTAKEN_PART, family->mistake());
+        }
         *probed = true;
         return;
     }

@@ -198,7 +198,8 @@ static bool is_subject_event(const Entry *entries, const char *name)
 
 /* With -x, the fields are the count, its unit, the event, two times, a metric.
  */
-static void report_metric_row(const char *key, char *row, bool timed)
+static void report_metric_row(const char *key, char *row, bool timed,
+                              bool stray)
 {
     const char *fields[6];
 
@@ -211,11 +212,38 @@ static void report_metric_row(const char *key, char *row, bool timed)
     key = text("%s: %s", key, fields[2]);
     if (strcmp(fields[4], "100.00")) {
         fact_detail(key, "takes turns");
+    } else if (stray) {
+        fact_detail(key, "is not in the listed formula");
     } else if (!timed) {
         fact_count(key, text("%s, giving %s", fields[0], fields[5]));
     } else {
         fact_count(key, strtod(fields[0], NULL) > 0 ? "some" : fields[0]);
     }
+}
+
+/* A formula spells PMU/TERMS/ as PMU@TERMS@. */
+static bool is_row_of(const char *row, const List *events)
+{
+    for (int i = 0; i < events->length; i++) {
+        List parts = list_split(events->items[i], "@");
+
+        if (parts.length == 2 &&
+            strstr(row, text(";%s/%s/;", parts.items[0], parts.items[1]))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* perf lists one of two metrics that share a name, and counts both. */
+static bool is_stray(const char *row, const List *rows, const List *events)
+{
+    int listed = 0;
+
+    for (int i = 0; i < rows->length; i++) {
+        listed += is_row_of(rows->items[i], events);
+    }
+    return listed == events->length && !is_row_of(row, events);
 }
 
 static Answer counts_time(const Entry *entries, const char *name)
@@ -292,7 +320,8 @@ void survey_perf_metrics(void)
         timed = answer == ANSWER_UNKNOWN ? grows_with_time(key, entry, &rows)
                                          : answer == ANSWER_YES;
         for (int i = 0; i < rows.length; i++) {
-            report_metric_row(key, rows.items[i], timed);
+            report_metric_row(key, text("%s", rows.items[i]), timed,
+                              is_stray(rows.items[i], &rows, &events));
         }
     }
     log_report("metrics");

@@ -31,8 +31,6 @@ for file in "$top"/families/*/bugs/*/*.scenario; do
     fix=$(sed -n 's/^# fix: //p' "$file")
     options=()
     ! grep -q '^# flavour: debug' "$file" || options=(--thorough)
-    # 6.12 cannot filter on the i.MX94, so there an event that used to wait counts 0.
-    [[ $file != */imx9-counter-taken/* ]] || options=(--board=imx9{1,3,5})
     if [ -n "$fault" ]; then
         judge "${file%/*}/$fault" '^1:Regression' --fail-fast "${options[@]}"
     elif [ -n "$fix" ]; then

@@ -154,3 +154,10 @@ review --patch names.patch --same --thorough --board={imx8mp,imx93,kunpeng} \
 like "so has each that lockdep warns of" "$status $out" '^0 No regression'
 review --patch words.patch --all
 like 'messages, interrupts and hotplug states have other words' "$status $out" '^0 No regression: [0-9]+ different'
+
+# Linux 6.12 takes the i.MX94 for a 93, whose events share one filter.
+review --patch "$top/families/imx9/bugs/imx9-filter-conflict/fix.patch"
+like 'a fix passes although a part that the driver mistakes loses by it' \
+    "$status $out" '^0 No regression: [0-9]+ fixed'
+review --patch "$top/families/imx9/bugs/imx9-filter-conflict/fix.patch" --board imx94
+like 'unless that part is asked for' "$status $out" '^1 Regression'

@@ -136,7 +136,7 @@ static char *find_unexcused(const Trial *trial)
     for (guint i = 0; i < reports->len; i++) {
         const KernelReport *report = reports->pdata[i];
 
-        if (!is_kernel_symptom(trial->scenario, report->text)) {
+        if (!verdict_excuses_report(trial, report)) {
             return g_strconcat("the guest kernel reported: ", report->headline,
                                NULL);
         }

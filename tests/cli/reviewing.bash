@@ -4,6 +4,10 @@
 # Sourced after lib.sh by the tests of pmulab review.
 
 source=$(pmulab build source-linux-6.12)/tree
+# shellcheck disable=SC2034 # for the tests
+imx8=drivers/perf/fsl_imx8_ddr_perf.c \
+    imx9=drivers/perf/fsl_imx9_ddr_perf.c \
+    hisi=drivers/perf/hisilicon/hisi_pcie_pmu.c
 
 # change NAME FILE SED-SCRIPT: writes NAME.patch, for that file of the kernel.
 change() {

@@ -10,9 +10,6 @@
 . "$top/tests/cli/reviewing.bash"
 
 prepare imx8mp xeon-skx
-imx8=drivers/perf/fsl_imx8_ddr_perf.c
-imx9=drivers/perf/fsl_imx9_ddr_perf.c
-hisi=drivers/perf/hisilicon/hisi_pcie_pmu.c
 xeon=arch/x86/events/intel/uncore.c
 
 # passes NAME BOARD FILE SED-SCRIPT [ARGUMENT...]
